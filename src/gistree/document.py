@@ -1,0 +1,56 @@
+"""A text and its analysis, as offsets into the untouched text."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from gistree.tree import Node, Tree
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A half-open range of code points in `source`. It unpacks as `start, end`."""
+
+    start: int
+    end: int
+    source: str = field(compare=False, repr=False)
+
+    @property
+    def text(self) -> str:
+        return self.source[self.start : self.end]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter((self.start, self.end))
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text with whatever is known of its EDUs, sentences and tree.
+
+    `fields` holds an input row's other fields, which pass through to the output.
+    """
+
+    text: str
+    edus: tuple[Span, ...] = ()
+    sentences: tuple[Span, ...] = ()
+    tree: Tree = field(default_factory=Tree)
+    id: str | int | None = None
+    fields: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def from_offsets(
+        cls,
+        text: str,
+        edus: Iterable[Iterable[int]] = (),
+        sentences: Iterable[Iterable[int]] = (),
+        nodes: Iterable[Node] = (),
+        id: str | int | None = None,
+        fields: dict[str, Any] | None = None,
+    ) -> "Document":
+        """Build a document from `(start, end)` pairs."""
+        units = tuple(Span(start, end, text) for start, end in edus)
+        wholes = tuple(Span(start, end, text) for start, end in sentences)
+        return cls(text, units, wholes, Tree(len(units), tuple(nodes)), id, fields or {})
