@@ -54,3 +54,12 @@ class Document:
         units = tuple(Span(start, end, text) for start, end in edus)
         wholes = tuple(Span(start, end, text) for start, end in sentences)
         return cls(text, units, wholes, Tree(len(units), tuple(nodes)), id, fields or {})
+
+    @classmethod
+    def from_edus(cls, edus: Iterable[str], nodes: Iterable[Node] = ()) -> "Document":
+        """Build a document whose text is the given EDUs with a space between each two."""
+        texts, offsets, start = list(edus), [], 0
+        for text in texts:
+            offsets.append((start, start + len(text)))
+            start += len(text) + 1
+        return cls.from_offsets(" ".join(texts), offsets, nodes=nodes)

@@ -1,0 +1,1 @@
+"""Scoring of segmentations, trees and summaries against gold data."""
