@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from gistree.errors import InputError
 
@@ -185,6 +185,10 @@ class Tree:
             pending += [(start, end) for start, end in reversed(node.children) if end - start > 1]
         if pending:
             raise InputError(f"no node spans EDUs [{pending[-1][0]}, {pending[-1][1]}), though its parent needs one")
+        for link in chain(self.secondary_edges, self.signals):
+            for start, end in filter(None, (link.source, link.target)):
+                if (start, end) not in self.node_at and not 0 <= start == end - 1 < self.size:
+                    raise InputError(f"a signal or secondary edge names EDUs [{start}, {end}), which no node spans")
 
 
 def in_preorder(nodes: Iterable[Node]) -> tuple[Node, ...]:

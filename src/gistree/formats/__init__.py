@@ -1,1 +1,53 @@
-"""Tree formats."""
+"""Tree files, read from and written to strings. `record` holds the JSON record."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
+
+from gistree.document import Document
+from gistree.errors import InputError
+from gistree.formats.faults import FormatError
+
+
+@dataclass(frozen=True)
+class TreeFormat:
+    """A format of tree files. One that `holds_many` documents is written by joining their strings."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    holds_many: bool = False
+
+    def loads(self, source: str, origin: str = "<string>") -> list[Document]:
+        """The documents in a file's text. A fault is an `InputError` that reads `origin:line: cause`."""
+        try:
+            loaded = self._module.loads(source)
+        except FormatError as error:
+            raise InputError(f"{origin}:{error.line}: {error.cause}") from None
+        return loaded if self.holds_many else [loaded]
+
+    def dumps(self, document: Document) -> str:
+        """The text of a file, to be saved as UTF-8."""
+        dumped: str = self._module.dumps(document)
+        return dumped
+
+    def left_out(self, document: Document) -> list[str]:
+        """What `dumps` cannot hold of this document, as phrases that are the same for any document."""
+        phrases: list[str] = self._module.left_out(document)
+        return phrases
+
+    @property
+    def _module(self) -> ModuleType:
+        return import_module(f"{__name__}.{self.name}")
+
+
+TREE_FORMATS = {
+    each.name: each
+    for each in (
+        TreeFormat("rs3", (".rs3", ".rs2")),
+        TreeFormat("rs4", (".rs4",)),
+        TreeFormat("dis", (".dis",)),
+        TreeFormat("rsd", (".rsd",)),
+        TreeFormat("tok", (".tok",), holds_many=True),
+    )
+}
+TREE_FORMAT_OF_SUFFIX = {suffix: each for each in TREE_FORMATS.values() for suffix in each.suffixes}
