@@ -1,0 +1,1 @@
+"""Extractive summaries: score the sentences of a text, then choose sentences or clauses within a budget."""

@@ -1,0 +1,64 @@
+"""A summary, as offsets into the texts that it quotes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+CUT_MARK = "…"
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A sentence or a run of its clauses. It unpacks as `start, end`.
+
+    `passage` is the position of the quoted text among those given. When a list was given, `source` names
+    that text: by its id if it has one, else by its position.
+    """
+
+    start: int
+    end: int
+    score: float
+    text: str
+    passage: int = 0
+    source: str | int | None = None
+
+    def __iter__(self) -> Iterator[int]:
+        return iter((self.start, self.end))
+
+    def __str__(self) -> str:
+        return self.text
+
+    def to_record(self) -> dict[str, Any]:
+        record = {"start": self.start, "end": self.end, "score": round(self.score, 4)}
+        return record if self.source is None else {**record, "source": self.source}
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`text` is the `spans` in reading order, with a mark wherever a sentence was cut.
+
+    `passages` are the untouched input texts. `note` says why a summary is empty or misses its best sentence.
+    """
+
+    text: str = ""
+    spans: tuple[Excerpt, ...] = ()
+    question: str | None = None
+    passages: tuple[str, ...] = field(default=(), repr=False)
+    note: str | None = None
+    id: str | int | None = None
+    fields: dict[str, Any] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def to_record(self) -> dict[str, Any]:
+        """The JSON record. The input row's other fields pass through."""
+        record = {
+            "id": self.id,
+            "question": self.question,
+            "summary": self.text,
+            "spans": [span.to_record() for span in self.spans],
+        }
+        if self.note:
+            record["note"] = self.note
+        return record | {name: value for name, value in self.fields.items() if name not in record}

@@ -1,0 +1,151 @@
+"""Choose sentences, or parts of them, within a budget."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from gistree.summary.repeats import Repeats
+from gistree.summary.result import CUT_MARK
+from gistree.summary.scores import Scores
+from gistree.summary.source import Sentence, Source
+
+# A heading that echoes the question does not answer it.
+_HEADING_WEIGHT = 0.05
+# Of a sentence's worth, this much is spread evenly and the rest follows the method's focus.
+_EVEN_SHARE = 0.15
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """A sentence as runs of text `(start, end, part)`, with offsets into the sentence.
+
+    Part 0 is the core. Any other may be left out, and may be kept only with the part that `parents` names.
+    """
+
+    runs: tuple[tuple[int, int, int], ...]
+    parents: tuple[int, ...] = (0,)
+
+    @classmethod
+    def whole(cls, sentence: Sentence) -> "Outline":
+        return cls(((0, len(sentence.text), 0),))
+
+    def needs(self, part: int) -> set[int]:
+        """The part and those that it cannot stand without."""
+        parts = {0}
+        while part:
+            parts.add(part)
+            part = self.parents[part]
+        return parts
+
+    def ranges(self, parts: Collection[int]) -> Iterator[tuple[int, int] | None]:
+        """Each kept stretch, and None for each cut."""
+        for kept, group in groupby(self.runs, key=lambda run: run[2] in parts):
+            runs = list(group)
+            yield (runs[0][0], runs[-1][1]) if kept else None
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """The `parts` to keep of sentence `number`, which scored `score`."""
+
+    number: int
+    score: float
+    outline: Outline
+    parts: frozenset[int] = frozenset({0})
+
+    def wording(self, source: Source) -> str:
+        text = source.sentences[self.number].text
+        return " ".join(text[slice(*kept)] if kept else CUT_MARK for kept in self.outline.ranges(self.parts))
+
+
+def rank_sentences(source: Source, scores: Scores) -> list[Choice]:
+    """Whole sentences, best first."""
+    sentences = [source.sentences[number] for number in scores.candidates]
+    values = scores.values * [_HEADING_WEIGHT if found.block.kind == "heading" else 1 for found in sentences]
+    return [
+        Choice(int(scores.candidates[best]), float(values[best]), Outline.whole(sentences[best]))
+        for best in np.argsort(-values, kind="stable")
+    ]
+
+
+def rank_parts(sentences: Sequence[Choice], scores: Scores, outlines: Sequence[Outline]) -> list[Choice]:
+    """Each part of the sentences, with what it needs, in falling order of its worth."""
+    ranked = []
+    for sentence, outline in zip(sentences, outlines, strict=True):
+        starts, ends, parts = np.array(outline.runs).T
+        shares = np.bincount(parts, ends - starts) / (ends - starts).sum()
+        if sentence.number in scores.focus:
+            offsets, weights = scores.focus[sentence.number]
+            holders = parts[np.searchsorted(starts, offsets, side="right").clip(1) - 1]
+            focus = np.bincount(holders, weights, len(shares)) / max(weights.sum(), 1e-9)
+            shares = _EVEN_SHARE * shares + (1 - _EVEN_SHARE) * focus
+        for part, share in enumerate(shares / shares.max()):
+            choice = Choice(sentence.number, sentence.score, outline, frozenset(outline.needs(part)))
+            ranked.append((sentence.score * share, choice))
+    return [choice for _, choice in sorted(ranked, key=lambda item: -item[0])]
+
+
+def without_repeats(source: Source, ranked: Sequence[Choice], count: int) -> list[Choice]:
+    """The first `count` sentences that each say something new."""
+    kept: list[Choice] = []
+    repeats = Repeats()
+    for choice in ranked:
+        if len(kept) == count:
+            break
+        if (sentence := source.sentences[choice.number].visible) not in repeats:
+            repeats.add(sentence)
+            kept.append(choice)
+    return kept
+
+
+def fill(source: Source, ranked: Sequence[Choice], ceiling: int, measure: Callable[[str], int]) -> list[Choice]:
+    """Take each choice in turn that is no repeat and still fits. The joined text never passes `ceiling`."""
+    steps: list[Choice] = []
+    kept: dict[int, tuple[frozenset[int], int]] = {}
+    repeats = Repeats()
+    overhead = used = measure("")
+    for offer in ranked:
+        parts, paid = kept.get(offer.number, (frozenset(), 0))
+        choice = Choice(offer.number, offer.score, offer.outline, offer.parts | parts)
+        opens = not steps or steps[0].number == choice.number
+        cost = measure(("" if opens else " ") + choice.wording(source)) - overhead
+        if used + cost - paid > ceiling:
+            continue
+        if not parts:
+            if (sentence := source.sentences[choice.number].visible) in repeats:
+                continue
+            repeats.add(sentence)
+        steps.append(choice)
+        kept[choice.number] = choice.parts, cost
+        used += cost - paid
+    return _take_back_excess(source, steps, ceiling, measure)
+
+
+def _take_back_excess(
+    source: Source, steps: list[Choice], ceiling: int, measure: Callable[[str], int]
+) -> list[Choice]:
+    """A tokenizer's lengths need not add up, so measure the real text and undo the last steps if need be."""
+    stride = 1
+    while steps:
+        choices = list({choice.number: choice for choice in steps}.values())
+        if measure(join(source, choices)) <= ceiling:
+            return choices
+        del steps[-stride:]
+        stride += stride // 2 + (len(steps) > 20)
+    return []
+
+
+def join(source: Source, choices: Sequence[Choice]) -> str:
+    """The choices in reading order. Prose runs on; code, rows, headings and items keep their own lines."""
+    pieces: list[str] = []
+    previous = None
+    for choice in sorted(choices, key=lambda choice: choice.number):
+        sentence = source.sentences[choice.number]
+        if previous:
+            prose = previous.block.kind == sentence.block.kind == "paragraph"
+            pieces.append(" " if prose or previous.block is sentence.block else "\n")
+        pieces.append(choice.wording(source))
+        previous = sentence
+    return "".join(pieces)

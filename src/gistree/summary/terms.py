@@ -1,0 +1,116 @@
+"""Stemmed words, and the word statistics behind the first pass and the lexical baselines."""
+
+import math
+import re
+import threading
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from Stemmer import Stemmer
+
+Floats = NDArray[np.float64]
+
+_WORD = re.compile(r"[^\W_]+")
+_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b]")  # With the soft hyphen and the zero-width space.
+_STOP_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """a an the and or of to in on at by for with from as is are was were be been being am do does did
+        has have had it its this that these those what which who whom whose when where why how i you he she
+        we they his her their my your our s t can could would should will there about into than then so""",
+    )
+)
+_K1, _B = 1.2, 0.5
+_stemmer, _stemmer_lock = Stemmer("english", 0), threading.Lock()
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(word))
+
+
+def find_words(text: str) -> list[str]:
+    """Runs of letters and digits, in lower case and without accents."""
+    if not text.isascii():
+        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return _WORD.findall(text.lower())
+
+
+def find_terms(text: str) -> list[str]:
+    """The stems of the content words."""
+    return [stem(word) for word in find_words(text) if word not in _STOP_WORDS]
+
+
+class TermIndex:
+    """An inverted index over the sentences of one text."""
+
+    def __init__(self, sentences: Sequence[str]) -> None:
+        self.terms = [find_terms(sentence) for sentence in sentences]
+        self.lengths = np.array([len(terms) for terms in self.terms], dtype=np.float64)
+        postings = defaultdict(list)
+        for number, terms in enumerate(self.terms):
+            for term in terms:
+                postings[term].append(number)
+        self._postings = dict(postings)
+
+    def _rarity(self, holders: int) -> float:
+        return math.log(1 + (len(self.terms) - holders + 0.5) / (holders + 0.5))
+
+    def _counts(self, question: str) -> list[Floats]:
+        """For each term of the question, how often each sentence has it."""
+        found = [self._postings.get(term, []) for term in dict.fromkeys(find_terms(question))]
+        return [np.bincount(posts, minlength=len(self.terms)).astype(np.float64) for posts in found if posts]
+
+    def bm25(self, question: str, reach: int = 0) -> Floats:
+        """Okapi BM25 of each sentence, read together with `reach` neighbours on either side."""
+        scores = np.zeros(len(self.terms))
+        lengths = _with_neighbours(self.lengths, reach)
+        damping = _K1 * (1 - _B + _B * lengths / max(lengths.mean(), 1))
+        for counts in self._counts(question):
+            near = _with_neighbours(counts, reach)
+            scores += self._rarity(int(np.count_nonzero(counts))) * near * (_K1 + 1) / (near + damping)
+        return scores
+
+    def vector(self, terms: Sequence[str]) -> dict[str, float]:
+        """A TF-IDF vector of length one."""
+        weights = {term: count * self._rarities.get(term, 0.0) for term, count in Counter(terms).items()}
+        norm = math.hypot(*weights.values()) or 1.0
+        return {term: weight / norm for term, weight in weights.items()}
+
+    @cached_property
+    def _rarities(self) -> dict[str, float]:
+        return {term: self._rarity(len(set(posts))) for term, posts in self._postings.items()}
+
+    @cached_property
+    def centrality(self) -> Floats:
+        """The mean cosine of each sentence with the others."""
+        vectors = [self.vector(terms) for terms in self.terms]
+        total: defaultdict[str, float] = defaultdict(float)
+        for vector in vectors:
+            for term, weight in vector.items():
+                total[term] += weight
+        sums = [sum(weight * (total[term] - weight) for term, weight in row.items()) for row in vectors]
+        return np.array(sums, dtype=np.float64) / max(len(vectors) - 1, 1)
+
+    def matrix(self, rows: Sequence[Sequence[str]]) -> NDArray[np.float32]:
+        """The TF-IDF vectors of a few lists of terms, as a dense matrix."""
+        columns = {term: column for column, term in enumerate(dict.fromkeys(t for row in rows for t in row))}
+        matrix = np.zeros((len(rows), len(columns)), dtype=np.float32)
+        for number, row in enumerate(rows):
+            for term, weight in self.vector(row).items():
+                matrix[number, columns[term]] = weight
+        return matrix
+
+
+def _with_neighbours(values: Floats, reach: int) -> Floats:
+    return np.convolve(values, np.ones(2 * reach + 1))[reach : reach + len(values)] if reach else values
+
+
+def scaled(values: Floats) -> Floats:
+    """Values that are not negative, as shares of the greatest."""
+    return values / max(float(values.max(initial=0)), 1e-9)
