@@ -1,0 +1,80 @@
+"""Options that several commands share."""
+
+import argparse
+from collections.abc import Sequence
+
+from gistree.inputs.columns import USUAL_NAMES
+from gistree.inputs.options import ReadOptions
+from gistree.inputs.sources import INPUT_FORMATS
+from gistree.outputs.formats import DOCUMENT_FORMATS
+
+
+def positive_int(written: str) -> int:
+    if not written.isdecimal() or int(written) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number, 1 or more, not {written!r}")
+    return int(written)
+
+
+def add_input_arguments(parser: argparse.ArgumentParser, *roles: str, metavar: str = "INPUT") -> None:
+    """Add the inputs and how to read them. `roles` are the columns used besides the text and the id."""
+    parser.add_argument(
+        "inputs", nargs="+", metavar=metavar, help="a file, a folder, or - for standard input"
+    )
+    add_reading_arguments(parser, *roles)
+
+
+def add_reading_arguments(parser: argparse.ArgumentParser, *roles: str) -> None:
+    group = parser.add_argument_group("reading the input")
+    group.add_argument(
+        "--input-format",
+        choices=INPUT_FORMATS,
+        type=_format_name,
+        metavar="FORMAT",
+        help=f"{', '.join(INPUT_FORMATS)} (default: from the suffix)",
+    )
+    group.add_argument("--encoding", metavar="NAME", help="needed unless it is UTF-8, UTF-16 or Windows-1252")
+    for role in ("text", "id", *roles):
+        usual = ", ".join([role, *USUAL_NAMES[role][0].split()[:3]])
+        group.add_argument(f"--{role}-column", metavar="NAME", help=f"default: {usual} or the like")
+
+
+def add_output_arguments(parser: argparse.ArgumentParser, formats: Sequence[str] = DOCUMENT_FORMATS) -> None:
+    parser.add_argument(
+        "-f",
+        "--format",
+        choices=formats,
+        type=_format_name,
+        metavar="FORMAT",
+        help=f"{', '.join(formats)} (default: from the suffix of -o, or text, which is for reading)",
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="PATH",
+        help="a file, or a folder for a file each (default: standard output)",
+    )
+    add_quiet_argument(parser)
+
+
+def add_quiet_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--quiet", action="store_true", help="show no progress")
+
+
+def add_model_arguments(parser: argparse.ArgumentParser, default: str = "fast") -> None:
+    parser.add_argument("--model", default=default, help="a bundled model or a folder (default: %(default)s)")
+    parser.add_argument("--threads", type=positive_int, metavar="N", help="default: one for each usable core")
+    parser.add_argument(
+        "--language",
+        metavar="CODE",
+        help="take every text to be in this language, such as en, and skip the check",
+    )
+
+
+def read_options(args: argparse.Namespace, required: tuple[str, ...] = ("text",)) -> ReadOptions:
+    columns = {role: name for role in USUAL_NAMES if (name := getattr(args, f"{role}_column", None))}
+    return ReadOptions(args.input_format, args.encoding, columns, required)
+
+
+def _format_name(written: str) -> str:
+    name = written.lower().lstrip(".")
+    return {"jsonl": "json", "txt": "text"}.get(name, name)

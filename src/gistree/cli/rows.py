@@ -1,0 +1,75 @@
+"""The loop of every command that turns each input row into one result."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+
+from gistree.cli.options import read_options
+from gistree.cli.report import Report
+from gistree.errors import InputError
+from gistree.inputs.reader import read_rows
+from gistree.inputs.row import Row
+from gistree.inputs.sources import Source, find_sources
+from gistree.outputs.formats import DOCUMENT_FORMATS, Result
+from gistree.outputs.writers import open_output
+from gistree.runtime.threads import ordered_map
+
+__all__ = ["Outcome", "Report", "attempt", "run_rows", "write_results"]
+
+Outcome = tuple[Row, "Result | InputError"]
+
+
+class _NothingToWriteError(Exception):
+    """Every row failed, so an earlier output file is left as it is."""
+
+
+def run_rows(
+    args: argparse.Namespace,
+    work: Callable[[Row], Result],
+    threads: int | None = 1,
+    formats: Sequence[str] = DOCUMENT_FORMATS,
+) -> int:
+    """Read the inputs, call `work` on each row, write the results in order, and return the exit code."""
+    sources = find_sources(args.inputs)
+    rows = read_rows(sources, read_options(args))
+    return write_results(args, sources, ordered_map(lambda row: attempt(work, row), rows, threads), formats)
+
+
+def attempt(work: Callable[[Row], Result], row: Row) -> Outcome:
+    try:
+        return row, work(row)
+    except InputError as error:
+        return row, error
+
+
+def write_results(
+    args: argparse.Namespace,
+    sources: Sequence[Source],
+    outcomes: Iterable[Outcome],
+    formats: Sequence[str] = DOCUMENT_FORMATS,
+) -> int:
+    """Write as `-f` and `-o` say. A failed row is named, and does not cost the others."""
+    results_show_progress = args.output in (None, "-") and sys.stdout.isatty()
+    with (
+        Report(args.quiet or results_show_progress) as report,
+        suppress(_NothingToWriteError),
+        open_output(args.output, args.format, formats, [source.path for source in sources]) as output,
+    ):
+        for row, result in outcomes:
+            try:
+                if isinstance(result, InputError):
+                    raise result
+                output.write(result, f"{row.source.name}-{row.line}" if row.line else row.source.name)
+                report.done()
+            except InputError as error:
+                report.fail(row, error)
+        if report.failed and not report.succeeded:
+            raise _NothingToWriteError
+    for loss in output.losses():
+        report.note(loss)
+    if report.failed and report.failed + report.succeeded > 1:
+        report.note(f"{report.failed:,} failed, {report.succeeded:,} written")
+    elif not report.failed + report.succeeded:
+        report.note("the input has no rows")
+    return report.exit_code

@@ -1,0 +1,1 @@
+"""Users' files, folders and pipes, read as one stream of rows. Start at `reader`."""

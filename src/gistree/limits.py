@@ -1,0 +1,20 @@
+"""Limits on input, set well above real use. Past one, gistree refuses before any long work."""
+
+from gistree.errors import InputError
+
+MAX_TEXT_CHARACTERS = 10_000_000  # Three times War and Peace.
+MAX_ROW_CHARACTERS = 100_000_000  # One line of a table, or one tree file: a text and its analysis.
+MAX_WHOLE_FILE_SIZE = 500_000_000  # A JSON array or a workbook, unpacked. Other tables stream.
+MAX_FIELD_NESTING = 100  # Of a JSON row's lists and objects.
+MAX_DOCUMENTS_ON_PAGE = 2_000  # In one HTML file.
+
+
+def check_text(text: str) -> None:
+    """Refuse what cannot be one document."""
+    if not isinstance(text, str):
+        raise InputError(f"the text must be a string, not {type(text).__name__}")
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise InputError(
+            f"the text has {len(text):,} characters and the limit is {MAX_TEXT_CHARACTERS:,}: "
+            "split it into several documents"
+        )

@@ -1,0 +1,1 @@
+"""Documents and summaries, written to the terminal, a file or a folder. Start at `writers`."""
