@@ -63,3 +63,9 @@ class Document:
             offsets.append((start, start + len(text)))
             start += len(text) + 1
         return cls.from_offsets(" ".join(texts), offsets, nodes=nodes)
+
+    def _repr_html_(self) -> str:
+        """Draw the tree in a notebook."""
+        from gistree.render.html import notebook_html
+
+        return notebook_html(self)

@@ -72,7 +72,9 @@ class Node:
                 yield Node((start, bounds[last], end), "NS", relations[last], self.confidence)
                 last -= 1
             else:
-                yield Node((start, bounds[first + 1], end), letters[first] + "N", relations[first], self.confidence)
+                yield Node(
+                    (start, bounds[first + 1], end), letters[first] + "N", relations[first], self.confidence
+                )
                 first += 1
 
 
@@ -168,7 +170,9 @@ class Tree:
 
     def validate(self) -> None:
         """Raise `InputError` unless the nodes are well formed, well nested and in pre-order."""
-        pending: list[Range] = []  # Children of several EDUs whose nodes are still to come, the next one last.
+        pending: list[
+            Range
+        ] = []  # Children of several EDUs whose nodes are still to come, the next one last.
         covered = 0
         for index, node in enumerate(self.nodes):
             if fault := _fault_of(node, self.size):
@@ -184,11 +188,15 @@ class Tree:
             covered = max(covered, node.end)
             pending += [(start, end) for start, end in reversed(node.children) if end - start > 1]
         if pending:
-            raise InputError(f"no node spans EDUs [{pending[-1][0]}, {pending[-1][1]}), though its parent needs one")
+            raise InputError(
+                f"no node spans EDUs [{pending[-1][0]}, {pending[-1][1]}), though its parent needs one"
+            )
         for link in chain(self.secondary_edges, self.signals):
             for start, end in filter(None, (link.source, link.target)):
                 if (start, end) not in self.node_at and not 0 <= start == end - 1 < self.size:
-                    raise InputError(f"a signal or secondary edge names EDUs [{start}, {end}), which no node spans")
+                    raise InputError(
+                        f"a signal or secondary edge names EDUs [{start}, {end}), which no node spans"
+                    )
 
 
 def in_preorder(nodes: Iterable[Node]) -> tuple[Node, ...]:

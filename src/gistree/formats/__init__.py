@@ -7,6 +7,7 @@ from types import ModuleType
 from gistree.document import Document
 from gistree.errors import InputError
 from gistree.formats.faults import FormatError
+from gistree.formats.losses import losses, routine_losses
 
 
 @dataclass(frozen=True)
@@ -20,20 +21,25 @@ class TreeFormat:
     def loads(self, source: str, origin: str = "<string>") -> list[Document]:
         """The documents in a file's text. A fault is an `InputError` that reads `origin:line: cause`."""
         try:
-            loaded = self._module.loads(source)
+            loaded = self._module.loads(source.removeprefix("\ufeff"))
         except FormatError as error:
             raise InputError(f"{origin}:{error.line}: {error.cause}") from None
         return loaded if self.holds_many else [loaded]
 
     def dumps(self, document: Document) -> str:
         """The text of a file, to be saved as UTF-8."""
+        if not document.edus and document.text.strip():
+            raise InputError(f"{self.name} needs EDUs, and this text has none: parse or segment it first")
         dumped: str = self._module.dumps(document)
         return dumped
 
-    def left_out(self, document: Document) -> list[str]:
-        """What `dumps` cannot hold of this document, as phrases that are the same for any document."""
-        phrases: list[str] = self._module.left_out(document)
-        return phrases
+    def left_out(self, document: Document, *, routine: bool = False) -> list[str]:
+        """What of this document's text and annotation the format cannot hold, as fixed phrases.
+
+        With `routine`, also what no tree file holds: spacing, sentences, confidences and other fields.
+        """
+        (reread,) = self.loads(self.dumps(document))
+        return [*losses(document, reread), *(routine_losses(document, reread) if routine else ())]
 
     @property
     def _module(self) -> ModuleType:

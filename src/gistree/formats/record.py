@@ -42,8 +42,8 @@ def from_record(row: Mapping[str, Any]) -> Document:
     nodes = [_node(index, item) for index, item in enumerate(_list(row, "nodes"))]
     document = Document.from_offsets(
         text,
-        _ranges(row, "edus", text, may_be_empty=bool(nodes)),  # Tree files can hold empty segments.
-        _ranges(row, "sentences", text, may_be_empty=False),
+        _ranges(row, "edus", text),
+        _ranges(row, "sentences", text),
         nodes,
         _id(row.get("id")),
         {key: value for key, value in row.items() if key not in RECORD_KEYS},
@@ -115,7 +115,7 @@ def _text_of(row: Mapping[str, Any]) -> str:
     raise InputError("the row has no 'text'")
 
 
-def _ranges(row: Mapping[str, Any], key: str, text: str, *, may_be_empty: bool) -> list[Range]:
+def _ranges(row: Mapping[str, Any], key: str, text: str) -> list[Range]:
     """The row's ranges under `key`, without any white space at their ends."""
     ranges, covered = [], 0
     for index, item in enumerate(_list(row, key)):
@@ -129,11 +129,13 @@ def _ranges(row: Mapping[str, Any], key: str, text: str, *, may_be_empty: bool) 
         else:
             raise InputError(f"{key}[{index}] must be a [start, end] pair of integers, not {_shown(item)}")
         if not 0 <= start <= end <= len(text):
-            raise InputError(f"{key}[{index}], [{start}, {end}], is no range within the text's {len(text)} characters")
+            raise InputError(
+                f"{key}[{index}], [{start}, {end}], is no range within the text's {len(text)} characters"
+            )
         if start < covered:
             raise InputError(f"{key}[{index}], [{start}, {end}], overlaps the one before or is out of order")
         piece = text[start:end]
-        if not (may_be_empty or piece.strip()):
+        if not piece.strip():
             raise InputError(f"{key}[{index}], [{start}, {end}], holds no text")
         covered = end
         start = end - len(piece.lstrip())
@@ -154,7 +156,11 @@ def _node(index: int, item: object) -> Node:
         raise InputError(f"the confidence of node {index} must be from 0 to 1, not {_shown(confidence)}")
     if relations is None:
         return Node(tuple(bounds), nuclearity, relation, confidence)
-    if not (isinstance(relations, list) and len(relations) == len(nuclearity) > 1 and all(map(_is_label, relations))):
+    if not (
+        isinstance(relations, list)
+        and len(relations) == len(nuclearity) > 1
+        and all(map(_is_label, relations))
+    ):
         raise InputError(f"the 'relations' of node {index} must hold a name or null for each child")
     return replace(Node.from_children(bounds, nuclearity, relations), confidence=confidence)
 
