@@ -4,15 +4,13 @@ import os
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from gistree.document import Document
 from gistree.render.labels import heading, is_doubtful, node_label, sentiments
 from gistree.render.text import wrap
+from gistree.summary.result import Summary
 from gistree.tree import Node
-
-if TYPE_CHECKING:
-    from gistree.summary.result import Summary
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW, _CYAN = "1", "2", "31", "32", "33", "36"
 _NARROWEST = 40
@@ -40,18 +38,20 @@ def terminal_style(stream: TextIO) -> Style:
     return Style(max(shutil.get_terminal_size().columns, _NARROWEST), not plain)
 
 
-def render_terminal(item: "Document | Summary", style: Style | None = None) -> str:
+def render_terminal(item: Document | Summary, style: Style | None = None) -> str:
     """A document as an outline of its tree, or a summary as a paragraph. Every line ends in a newline."""
     style = style or Style()
     lines = _document_lines(item, style) if isinstance(item, Document) else _summary_lines(item, style)
     return "".join(f"{line}\n" for line in lines)
 
 
-def _summary_lines(summary: "Summary", style: Style) -> Iterator[str]:
+def _summary_lines(summary: Summary, style: Style) -> Iterator[str]:
     if summary.id is not None:
         yield from style.paragraph(str(summary.id), _BOLD)
         yield from style.paragraph(summary.question or "", _CYAN)
-    yield from style.paragraph(summary.text) or style.paragraph("(empty summary)", _DIM)
+    yield from style.paragraph(summary.text)
+    if summary.note or not summary.text:
+        yield from style.paragraph(f"({summary.note or 'no text'})", _DIM)
 
 
 def _document_lines(document: Document, style: Style) -> Iterator[str]:
