@@ -122,7 +122,9 @@ class _Layout:
     @staticmethod
     def _rise(node: Node) -> int:
         arcs = 1 + max((arrow.rank for arrow in _arrows(node)), default=-1)
-        return _LEVEL_HEIGHT + _ARC_STEP * max(arcs - 1 + 2 * (arcs > 0 and node.multinuclear), 0)
+        if node.multinuclear:  # Lines to the nuclei fan out above any arrows.
+            return _LEVEL_HEIGHT + 12 + _ARC_STEP * arcs
+        return _LEVEL_HEIGHT + _ARC_STEP * (arcs - 1)
 
     def rows(self) -> Iterator[tuple[int, int, list[Range]]]:
         """The first EDU, the end and the roots of each row."""

@@ -47,7 +47,7 @@ def _counts(document: Document) -> str:
     counts = f"{size:,} EDU{'' if size == 1 else 's'}"
     if doubtful:
         counts += f' <span class="gt-doubt">{doubtful:,} doubtful node{"" if doubtful == 1 else "s"}</span>'
-    return counts
+    return counts + (", each with its polarity and attention" if sentiments(document) else "")
 
 
 def _diagram(document: Document, is_open: bool) -> str:
@@ -63,13 +63,14 @@ def _diagram(document: Document, is_open: bool) -> str:
 def _paragraphs(document: Document, text: MarkedText, scores: list[tuple[float, float]]) -> Iterator[str]:
     """Each EDU holds the gap after it, so that hiding it leaves no hole."""
     edus = document.edus
+    hard_wrapped = any("\n" in edu.text for edu in edus)
     yield "<p>" + text.html(0, edus[0].start if edus else len(document.text)).lstrip()
     for index, edu in enumerate(edus):
         following = edus[index + 1].start if index + 1 < len(edus) else len(document.text)
         gap = document.text[edu.end : following]
         tint = f' style="{_tint(scores[index][0])}"' if scores else ""
         yield f'<span class="gt-edu"><span{tint}>{text.html(edu.start, edu.end)}</span>'
-        if "\n" in gap:
+        if gap.count("\n") > hard_wrapped:
             yield f"{markup(gap.strip())}</span></p><p>"
         else:
             yield f"{text.html(edu.end, following)}</span>"
@@ -110,8 +111,8 @@ def _node(node: Node) -> str:
     ) or explain(None, node.multinuclear)
     confidence = ""
     if node.confidence is not None:
-        kind, word = ("gt-doubt", " doubtful") if is_doubtful(node) else ("gt-number", "")
-        confidence = f'<span class="{kind}" title="confidence">{node.confidence:.0%}{word}</span>'
+        kind, word = ("gt-doubt", "doubtful:") if is_doubtful(node) else ("gt-number", "·")
+        confidence = f'<span class="{kind}" title="confidence">{word} {node.confidence:.0%}</span>'
     return (
         f'<b class="gt-relation" title="{markup(meanings)}">{markup(node_label(node))}</b>'
         f'<span class="gt-number">{range_label(node.start, node.end)}</span>{confidence}'
