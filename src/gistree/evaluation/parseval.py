@@ -4,16 +4,18 @@ Items are keyed by position among the text's non-space characters, so the two si
 their EDUs and in their spacing (`School ,` against `School,`).
 """
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from os.path import commonprefix
 
 from gistree.document import Document, Span
 from gistree.errors import InputError
+from gistree.formats.spelling import squeezed
 from gistree.relations import relation_class
-from gistree.tree import Range, Tree
+from gistree.tree import Range
 
 COLUMNS = ("span", "nuclearity", "relation", "full", "relation_fine", "full_fine")
 METRICS = (
@@ -24,55 +26,72 @@ METRICS = (
 )
 UNLABELLED = "(none)"
 
-Items = dict[Range, tuple[str, str | None]]
+Counts = tuple[int, int, int]
+"""How many items are matched, how many are gold, and how many are predicted."""
+Nodes = dict[tuple[int, int, int], tuple[str, str]]
+"""The nuclearity and relation of each binary node, by its start, split and end."""
+Items = dict[Range, tuple[str, str]]
 """The nuclearity and relation of each constituent."""
 
 
 @dataclass
 class Tally:
-    """For each metric the (matched, gold, predicted) counts, and the label pairs on matched spans."""
+    """The counts of each metric, and the (gold, predicted) labels of matched nodes."""
 
-    counts: dict[str, tuple[int, int, int]] = field(default_factory=dict)
+    counts: dict[str, Counts] = field(default_factory=dict)
     nuclearities: Counter[tuple[str, str]] = field(default_factory=Counter)
     relations: Counter[tuple[str, str]] = field(default_factory=Counter)
 
 
 def tally(gold: Document, predicted: Document, *, sentence_level: bool = False) -> Tally:
-    """Compare two analyses of one text.
+    """Compare two analyses of one text. Wide nodes are made right-branching first.
 
-    At sentence level only the gold sentences that form a subtree count, as in Lin et al. (2019).
+    At sentence level only what lies in a gold sentence that forms a subtree counts (Lin et al. 2019).
     """
-    _check_same_text(gold, predicted)
-    gold_edges, predicted_edges = _edges(gold), _edges(predicted)
-    gold_tree, predicted_tree = gold.tree.binarized(), predicted.tree.binarized()
-    sentences = _positions(gold.text, gold.sentences)
-    result = Tally()
-
+    check_same_text(gold, predicted)
+    gold_edges, predicted_edges = _positions(gold.text, gold.edus), _positions(predicted.text, predicted.edus)
+    gold_nodes, predicted_nodes = _nodes(gold, gold_edges), _nodes(predicted, predicted_edges)
     gold_starts, predicted_starts = set(gold_edges[:-1]), set(predicted_edges[:-1])
-    result.counts["segmentation"] = _overlap(gold_starts, predicted_starts)
-    if sentences:
-        given = set(sentences)
-        result.counts["segmentation_inside"] = _overlap(gold_starts - given, predicted_starts - given)
+    sentence_edges = _positions(gold.text, gold.sentences)
+    if sentence_level:
+        if gold.edus and not gold.sentences:
+            raise InputError(f"sentence-level scores need gold sentences, and {_name(gold)} has none")
+        subtrees = {*pairwise(gold_edges), *((start, end) for start, _, end in gold_nodes)}
+        counts = _inside_test([each for each in pairwise(sentence_edges) if each in subtrees])
+        gold_starts, predicted_starts = (
+            {start for start in starts if counts(start, start + 1)}
+            for starts in (gold_starts, predicted_starts)
+        )
+        gold_nodes, predicted_nodes = (
+            {key: labels for key, labels in nodes.items() if counts(key[0], key[2])}
+            for nodes in (gold_nodes, predicted_nodes)
+        )
 
-    for prefix, items_of in (("", _parseval_items), ("rst_", _rst_parseval_items)):
-        gold_items = items_of(gold_tree, gold_edges)
-        predicted_items = items_of(predicted_tree, predicted_edges)
-        counts = _compare(gold_items, predicted_items)
-        result.counts.update({prefix + column: count for column, count in zip(COLUMNS, counts, strict=True)})
+    result = Tally({"segmentation": _overlap(gold_starts, predicted_starts)})
+    if sentence_edges:
+        given = set(sentence_edges)
+        result.counts["segmentation_inside"] = _overlap(gold_starts - given, predicted_starts - given)
+    gold_items, predicted_items = _parseval_items(gold_nodes), _parseval_items(predicted_nodes)
+    result.counts |= _compare(gold_items, predicted_items, "")
+    result.counts |= _compare(_rst_parseval_items(gold_nodes), _rst_parseval_items(predicted_nodes), "rst_")
+    for span in gold_items.keys() & predicted_items.keys():
+        (gold_roles, gold_relation), (roles, relation) = gold_items[span], predicted_items[span]
+        result.nuclearities[gold_roles, roles] += 1
+        result.relations[gold_relation, relation] += 1
     return result
 
 
-def _squeezed(text: str) -> str:
-    return "".join(text.split())
+def _name(document: Document) -> str:
+    return "a document" if document.id is None else f"document {document.id!r}"
 
 
-def _check_same_text(gold: Document, predicted: Document) -> None:
-    if gold.text != predicted.text and (ours := _squeezed(gold.text)) != (theirs := _squeezed(predicted.text)):
+def check_same_text(gold: Document, predicted: Document) -> None:
+    """Raise `InputError`, and show the place, if the texts differ in more than spacing."""
+    if gold.text != predicted.text and (ours := squeezed(gold.text)) != (theirs := squeezed(predicted.text)):
         at = len(commonprefix([ours, theirs]))
         around = slice(max(0, at - 15), at + 15)
-        name = "" if gold.id is None else f" of {gold.id!r}"
         raise InputError(
-            f"the gold and predicted texts{name} differ in more than spacing: "
+            f"the gold and predicted texts of {_name(gold)} differ in more than spacing: "
             f"{ours[around]!r} against {theirs[around]!r}"
         )
 
@@ -82,38 +101,59 @@ def _positions(text: str, spans: Iterable[Span]) -> list[int]:
     starts = [span.start for span in spans]
     if not starts:
         return []
-    pieces = zip([0, *starts], [*starts, len(text)], strict=True)
-    return list(accumulate(len(_squeezed(text[start:end])) for start, end in pieces))
+    return list(
+        accumulate(len(squeezed(text[start:end])) for start, end in pairwise([0, *starts, len(text)]))
+    )
 
 
-def _edges(document: Document) -> list[int]:
-    return _positions(document.text, document.edus)
-
-
-def _overlap(gold: set[int], predicted: set[int]) -> tuple[int, int, int]:
-    return len(gold & predicted), len(gold), len(predicted)
-
-
-def _parseval_items(tree: Tree, edges: list[int]) -> Items:
-    """Original Parseval: every inner node, with the relation between its children."""
-    return {(edges[node.start], edges[node.end]): (node.nuclearity, node.relation) for node in tree}
-
-
-def _rst_parseval_items(tree: Tree, edges: list[int]) -> Items:
-    """RST-Parseval: every child, with its own role and its relation to its parent."""
+def _nodes(document: Document, edges: list[int]) -> Nodes:
     return {
-        (edges[start], edges[end]): (role, node.relation if role == "S" or node.multinuclear else "span")
-        for node in tree
-        for (start, end), role in zip(node.children, node.nuclearity, strict=True)
+        (edges[node.start], edges[node.bounds[1]], edges[node.end]): (
+            node.nuclearity,
+            (node.relation or UNLABELLED).lower(),
+        )
+        for node in document.tree.binarized()
     }
 
 
-def _compare(gold: Items, predicted: Items) -> list[tuple[int, int, int]]:
+def _inside_test(sentences: list[Range]) -> Callable[[int, int], bool]:
+    """A test of whether a range lies within one of these sentences."""
+    starts = [start for start, _ in sentences]
+
+    def is_inside(start: int, end: int) -> bool:
+        index = bisect_right(starts, start) - 1
+        return index >= 0 and end <= sentences[index][1]
+
+    return is_inside
+
+
+def _overlap(gold: set[int], predicted: set[int]) -> Counts:
+    return len(gold & predicted), len(gold), len(predicted)
+
+
+def _parseval_items(nodes: Nodes) -> Items:
+    """Original Parseval: every inner node, with the relation between its children."""
+    return {(start, end): labels for (start, _, end), labels in nodes.items()}
+
+
+def _rst_parseval_items(nodes: Nodes) -> Items:
+    """RST-Parseval: every child, with its own role and its relation to its parent."""
+    items = {}
+    for (start, split, end), (roles, relation) in nodes.items():
+        items[start, split] = roles[0], "span" if roles == "NS" else relation
+        items[split, end] = roles[1], "span" if roles == "SN" else relation
+    return items
+
+
+def _compare(gold: Items, predicted: Items, prefix: str) -> dict[str, Counts]:
     matched = [0] * len(COLUMNS)
-    for span in gold.keys() & predicted.keys():
-        (gold_roles, gold_relation), (roles, relation) = gold[span], predicted[span]
+    pairs = Counter((gold[span], predicted[span]) for span in gold.keys() & predicted.keys())
+    for ((gold_roles, gold_relation), (roles, relation)), count in pairs.items():
         nuclearity, fine = roles == gold_roles, relation == gold_relation
-        coarse = relation_class(relation or "") == relation_class(gold_relation or "")
-        for column, hit in enumerate((True, nuclearity, coarse, nuclearity and coarse, fine, nuclearity and fine)):
-            matched[column] += hit
-    return [(count, len(gold), len(predicted)) for count in matched]
+        coarse = relation_class(relation) == relation_class(gold_relation)
+        hits = (True, nuclearity, coarse, nuclearity and coarse, fine, nuclearity and fine)
+        matched = [total + count * hit for total, hit in zip(matched, hits, strict=True)]
+    return {
+        prefix + column: (total, len(gold), len(predicted))
+        for column, total in zip(COLUMNS, matched, strict=True)
+    }

@@ -7,7 +7,7 @@ from types import ModuleType
 from gistree.document import Document
 from gistree.errors import InputError
 from gistree.formats.faults import FormatError
-from gistree.formats.losses import losses, routine_losses
+from gistree.formats.losses import is_plain, losses, routine_losses
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class TreeFormat:
     name: str
     suffixes: tuple[str, ...]
     holds_many: bool = False
+    holds_trees: bool = True
 
     def loads(self, source: str, origin: str = "<string>") -> list[Document]:
         """The documents in a file's text. A fault is an `InputError` that reads `origin:line: cause`."""
@@ -38,7 +39,10 @@ class TreeFormat:
 
         With `routine`, also what no tree file holds: spacing, sentences, confidences and other fields.
         """
-        (reread,) = self.loads(self.dumps(document))
+        if self.holds_trees and is_plain(document) and not routine:
+            reread = document
+        else:
+            (reread,) = self.loads(self.dumps(document))
         return [*losses(document, reread), *(routine_losses(document, reread) if routine else ())]
 
     @property
@@ -53,7 +57,7 @@ TREE_FORMATS = {
         TreeFormat("rs4", (".rs4",)),
         TreeFormat("dis", (".dis",)),
         TreeFormat("rsd", (".rsd",)),
-        TreeFormat("tok", (".tok",), holds_many=True),
+        TreeFormat("tok", (".tok",), holds_many=True, holds_trees=False),
     )
 }
 TREE_FORMAT_OF_SUFFIX = {suffix: each for each in TREE_FORMATS.values() for suffix in each.suffixes}

@@ -1,18 +1,33 @@
 """What writing a document as a tree file leaves out, found by reading the file back."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
 from gistree.document import Document
+from gistree.formats.spelling import NO_RELATION, squeezed
 from gistree.tree import Tree
+
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_PLAIN_NAME = re.compile(r"[\w-]+")
+
+
+def is_plain(document: Document) -> bool:
+    """True if any format of trees holds this document's EDUs and tree, so that no reading back is needed."""
+    tree = document.tree
+    return (
+        not (tree.signals or tree.secondary_edges or _CONTROL.search(document.text))
+        and all(len(node.bounds) == 3 for node in tree)
+        and all(_PLAIN_NAME.fullmatch(name) and name not in NO_RELATION for name in _names(tree))
+    )
 
 
 def losses(document: Document, reread: Document) -> Iterator[str]:
     """Phrases for whatever of the text and annotation did not come back."""
     texts = [edu.text for edu in document.edus]
-    if _squeezed(document.text) != _squeezed("".join(texts)):
+    if squeezed(document.text) != squeezed("".join(texts)):
         yield "text outside the EDUs"
-    if _squeezed("".join(texts)) != _squeezed(reread.text):
+    if squeezed("".join(texts)) != squeezed(reread.text):
         yield "control characters"
     ours, theirs = document.tree, reread.tree
     if ours.nodes and not theirs.nodes:
@@ -29,7 +44,7 @@ def losses(document: Document, reread: Document) -> Iterator[str]:
 
 def routine_losses(document: Document, reread: Document) -> Iterator[str]:
     """Phrases for what no tree file is expected to hold."""
-    if document.text.strip() != reread.text and _squeezed(document.text) == _squeezed(reread.text):
+    if document.text.strip() != reread.text and squeezed(document.text) == squeezed(reread.text):
         yield "the text's own spacing"
     if document.sentences:
         yield "sentence boundaries"
@@ -39,8 +54,8 @@ def routine_losses(document: Document, reread: Document) -> Iterator[str]:
         yield "other fields"
 
 
-def _squeezed(text: str) -> str:
-    return "".join(text.split())
+def _names(tree: Tree) -> set[str]:
+    return {node.relation for node in tree if node.relation is not None}
 
 
 def _shape(tree: Tree) -> list[object]:

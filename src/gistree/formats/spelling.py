@@ -26,6 +26,11 @@ def one_line(text: str) -> str:
     return text if text.isprintable() else _CONTROL.sub("\ufffd", _BREAK.sub(" ", text))
 
 
+def squeezed(text: str) -> str:
+    """`text` without its white space, which files and tokenisers change."""
+    return "".join(text.split())
+
+
 def xml_characters(text: str) -> str:
     """`text` with a space or U+FFFD for each character that XML 1.0 forbids."""
     return _NOT_XML.sub(lambda match: one_line(match[0]), text)

@@ -53,11 +53,20 @@ def read_elements(source: str) -> dict[str, list[Element]]:
     try:
         return _parse(source)
     except (expat.ExpatError, FormatError):
-        repaired = _BARE_BRACKET.sub(lambda match: "&lt;" if match[0] == "<" else match[0], source)
-        try:
-            return _parse(_OPENING_TAG.sub(_as_xml, repaired))
-        except expat.ExpatError as error:
-            raise FormatError(error.lineno, f"broken XML: {expat.ErrorString(error.code)}") from None
+        pass
+    try:
+        return _parse(_repaired(source))
+    except expat.ExpatError as error:
+        raise FormatError(error.lineno, f"broken XML: {expat.ErrorString(error.code)}") from None
+
+
+def _repaired(source: str) -> str:
+    """Mend, line for line, what tools write that is not XML: SGML tags, a bare `<`, a trailer."""
+    document, closing, trailer = source.partition("</rst>")
+    if "<" not in trailer:
+        source = document + closing
+    source = _BARE_BRACKET.sub(lambda match: "&lt;" if match[0] == "<" else match[0], source)
+    return _OPENING_TAG.sub(_as_xml, source)
 
 
 def _as_xml(tag: re.Match[str]) -> str:
@@ -95,7 +104,7 @@ def _parse(source: str) -> dict[str, list[Element]]:
             pieces.append(data)
         elif tag in _CHILDREN and not data.isspace():
             line = parser.CurrentLineNumber
-            shown = source.split("\n", line)[:line][-1].strip()[:40]
+            shown = source.split("\n", line)[:line][-1].replace("&lt;", "<").strip()[:40]
             raise FormatError(line, f"unknown markup, or text outside any <segment>: {shown!r}")
 
     def refuse_entity(*_: object) -> None:

@@ -16,6 +16,8 @@ from gistree.formats.spelling import relation_named
 from gistree.formats.tokens import Tokens
 from gistree.tree import Inventory, Node, Range, SecondaryEdge, Signal, in_preorder
 
+_TREE_GROUPS = ("span", "multinuc", "")
+
 
 class _Part(NamedTuple):
     """A child of a node that is being built."""
@@ -45,7 +47,9 @@ def loads(source: str) -> Document:
         }
         tokens = Tokens(document)
         signals = [_signal(signal, links, edge_of, tokens) for signal in found["signal"]]
-    tree = replace(document.tree, secondary_edges=tuple(edges), signals=tuple(signals), inventory=inventory)
+    tree = replace(
+        document.tree, secondary_edges=(*edges, *links.crossing), signals=tuple(signals), inventory=inventory
+    )
     return replace(document, tree=tree)
 
 
@@ -75,6 +79,9 @@ class _Links:
     def __init__(self, segments: list[Element], groups: list[Element], inventory: Inventory) -> None:
         self.segments = [segment for segment in segments if segment.text]
         self.nodes: list[Node] = []
+        self.crossing: list[SecondaryEdge] = []
+        # With RSTTool's schemas, figures and tables float away from the text that they belong to.
+        self._has_schemas = any(group.get("type") not in _TREE_GROUPS for group in groups)
         self._multinuclear = {name for name, kind in inventory.relations if kind == "multinuc"}
         self._mononuclear = {name for name, kind in inventory.relations if kind == "rst"}
         self._cores = {segment: (index, index + 1) for index, segment in enumerate(self.segments)}
@@ -96,8 +103,10 @@ class _Links:
                 order.append(element)
         for element in order:  # The list grows as it is read, so parents come before their children.
             order += children[element]
-        if len(order) < len(children):
-            raise self._cycle(min(children.keys() - set(order), key=lambda element: element.line))
+        reached = set(order)
+        for segment in self.segments:
+            if segment not in reached:
+                raise self._cycle(segment)
         for element in reversed(order):
             self._build(element, [child for child in children[element] if child in self._extents])
 
@@ -151,7 +160,7 @@ class _Links:
     def _nuclei(self, group: Element, children: list[Element]) -> set[Element]:
         """The children that make up a group's core."""
         kind = group.get("type")
-        if kind not in ("span", "multinuc", ""):  # RSTTool's schemas, whose children are equal parts.
+        if kind not in _TREE_GROUPS:  # RSTTool's schemas, whose children are equal parts.
             return set(children)
         if kind != "multinuc" and (spans := {child for child in children if child.get("relname") == "span"}):
             return spans
@@ -173,14 +182,24 @@ class _Links:
         if len(parts) == 1:
             return parts[0].extent
         parts.sort(key=lambda part: part.extent)
-        for left, right in pairwise(parts):
-            if left.extent[1] != right.extent[0]:
-                stray = (left if right.element is parent else right).element
-                between = self.segments[min(left.extent[1], right.extent[0])]
-                raise FormatError(
-                    stray.line, f"{_label(stray)} is attached across {_label(between)}, so the tree has a gap"
-                )
+        gaps = [at for at in range(1, len(parts)) if parts[at - 1].extent[1] != parts[at].extent[0]]
+        if gaps:
+            return self._join_across(gaps, parts, parent)
         bounds = [*(part.extent[0] for part in parts), parts[-1].extent[1]]
         relations = [relation_named(part.element.get("relname")) for part in parts]
         self.nodes.append(Node.from_children(bounds, "".join([part.role for part in parts]), relations))
         return bounds[0], bounds[-1]
+
+    def _join_across(self, gaps: list[int], parts: list[_Part], parent: Element) -> Range:
+        """Join the parts next to the nucleus, and make secondary edges of the links that cross a gap."""
+        nucleus = next(place for place, part in enumerate(parts) if part.role == "N")
+        if not self._has_schemas:
+            stray = parts[gaps[0] - (gaps[0] <= nucleus)].element
+            between = self.segments[parts[gaps[0] - 1].extent[1]]
+            raise FormatError(stray.line, f"{_label(stray)} is attached across {_label(between)}")
+        first, last = next(run for run in pairwise([0, *gaps, len(parts)]) if nucleus < run[1])
+        self.crossing += [
+            SecondaryEdge(part.extent, parts[nucleus].extent, part.element.get("relname") or "span")
+            for part in parts[:first] + parts[last:]
+        ]
+        return self._join(parts[first:last], parent)

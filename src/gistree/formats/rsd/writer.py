@@ -50,7 +50,7 @@ def _signal_columns(document: Document) -> dict[tuple[Range, Range | None], str]
     spelled = defaultdict(list)
     for signal in document.tree.signals:
         spelled[signal.source, signal.target].append(_spelled(signal, document.text, tokens))
-    return {link: ";".join(each) for link, each in spelled.items()}
+    return {link: ";".join(sorted(each) if link[1] else each) for link, each in spelled.items()}
 
 
 def _spelled(signal: Signal, text: str, tokens: Tokens) -> str:
