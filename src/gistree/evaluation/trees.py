@@ -59,7 +59,7 @@ def report(
     ]
     result: dict[str, Any] = {
         "documents": len(tallies),
-        "level": "sentence" if sentence_level else "document",
+        "scope": "sentence" if sentence_level else "document",
         "scores": {metric: _details(_counts(tallies, metric), seed) for metric in metrics},
     }
     if by:
