@@ -75,7 +75,7 @@ def _run(arguments: list[str]) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
-        code: int = import_module(f"gistree.cli.{arguments[0]}").run(args)
+        code: int = args.run_command(args)
         sys.stdout.flush()
         return code
     except BrokenPipeError:
@@ -92,10 +92,12 @@ def _run(arguments: list[str]) -> int:
 def _parse_arguments(arguments: list[str]) -> argparse.Namespace:
     """Only the module of the command that runs is imported."""
     if arguments and arguments[0] in COMMANDS:
-        module = import_module(f"gistree.cli.{arguments[0]}")
-        parser = _ArgumentParser(prog=f"gistree {arguments[0]}", description=module.__doc__)
+        words = arguments[: 2 if arguments[:2] == ["evaluate", "summaries"] else 1]
+        module = import_module(f"gistree.cli.{'_'.join(words)}")
+        parser = _ArgumentParser(prog=f"gistree {' '.join(words)}", description=module.__doc__)
+        parser.set_defaults(run_command=module.run)
         module.add_arguments(parser)
-        args, rest = parser.parse_known_args(arguments[1:])
+        args, rest = parser.parse_known_args(arguments[len(words) :])
         if rest and (
             not hasattr(args, "inputs") or any(each.startswith("-") and each != "-" for each in rest)
         ):

@@ -1,15 +1,21 @@
 """Find the EDUs and the RST tree of each text. EDUs or sentences that the input brings are kept."""
 
 import argparse
+from functools import partial
+from typing import TYPE_CHECKING
 
-from gistree.cli.options import add_input_arguments, add_model_arguments, add_output_arguments
+from gistree.cli import options
 from gistree.cli.rows import run_rows
+from gistree.document import Document
+from gistree.inputs.row import Row
+
+if TYPE_CHECKING:
+    from gistree.parsing.handle import ParserHandle
+    from gistree.parsing.parser import Parser
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_input_arguments(parser)
-    add_output_arguments(parser)
-    add_model_arguments(parser)
+    add_segmenting_arguments(parser)
     parser.add_argument(
         "--scope",
         choices=["document", "sentence"],
@@ -18,8 +24,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_segmenting_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_input_arguments(parser)
+    options.add_output_arguments(parser)
+    options.add_model_arguments(parser)
+    options.add_scheduler_argument(parser)
+
+
 def run(args: argparse.Namespace) -> int:
+    return run_parser(args, args.scope)
+
+
+def run_parser(args: argparse.Namespace, scope: str | None) -> int:
+    """Parse every row or, with no `scope`, only segment it."""
+    from gistree.parsing.handle import ParserHandle
     from gistree.parsing.parser import Parser
 
-    parser = Parser(args.model, threads=args.threads, scope=args.scope, language=args.language)
-    return run_rows(args, lambda row: parser.parse(row.document()), args.threads)
+    parser = (
+        ParserHandle.of(args.model, scope or "document", args.language)
+        if args.scheduler
+        else Parser(args.model, args.threads, scope or "document", args.language)
+    )
+    return run_rows(
+        args, partial(_analyse, parser, scope is not None), args.threads, scheduler=args.scheduler
+    )
+
+
+def _analyse(parser: "Parser | ParserHandle", with_tree: bool, row: Row) -> Document:
+    loaded = parser.load() if hasattr(parser, "load") else parser
+    return loaded.parse(row.document()) if with_tree else loaded.segment(row.document())

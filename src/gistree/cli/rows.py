@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from gistree.cli.options import read_options
 from gistree.cli.report import Report
@@ -13,7 +14,6 @@ from gistree.inputs.row import Row
 from gistree.inputs.sources import Source, find_sources
 from gistree.outputs.formats import DOCUMENT_FORMATS, Result
 from gistree.outputs.writers import open_output
-from gistree.runtime.threads import ordered_map
 
 __all__ = ["Outcome", "Report", "attempt", "run_rows", "write_results"]
 
@@ -29,11 +29,18 @@ def run_rows(
     work: Callable[[Row], Result],
     threads: int | None = 1,
     formats: Sequence[str] = DOCUMENT_FORMATS,
+    scheduler: str | None = None,
 ) -> int:
-    """Read the inputs, call `work` on each row, write the results in order, and return the exit code."""
+    """Read the inputs, call `work` on each row, write the results in order, and return the exit code.
+
+    With a `scheduler`, the rows go to a Dask cluster, so `work` must pickle.
+    """
+    from gistree.cluster import open_mapper
+
     sources = find_sources(args.inputs)
     rows = read_rows(sources, read_options(args))
-    return write_results(args, sources, ordered_map(lambda row: attempt(work, row), rows, threads), formats)
+    with open_mapper(scheduler, threads) as mapper:
+        return write_results(args, sources, mapper(partial(attempt, work), rows), formats)
 
 
 def attempt(work: Callable[[Row], Result], row: Row) -> Outcome:
@@ -56,6 +63,7 @@ def write_results(
         suppress(_NothingToWriteError),
         open_output(args.output, args.format, formats, [source.path for source in sources]) as output,
     ):
+        output.notes_routine_losses = getattr(args, "note_routine_losses", False)
         for row, result in outcomes:
             try:
                 if isinstance(result, InputError):

@@ -9,7 +9,7 @@ from gistree.inputs.sources import INPUT_FORMATS
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`columns` maps a role (text, id, question, rating) to a column. A table must have the `required` roles."""
+    """`columns` maps a role (text, id, question, rating) to a column. Tables need the `required` roles."""
 
     format: str | None = None
     encoding: str | None = None

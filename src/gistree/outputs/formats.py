@@ -59,8 +59,8 @@ def dumps(result: Result, name: str, style: "Style | None" = None) -> str:
     return TREE_FORMATS[name].dumps(result)
 
 
-def left_out(result: Result, name: str) -> list[str]:
+def left_out(result: Result, name: str, routine: bool) -> list[str]:
     """What a tree format cannot hold of this result."""
-    return (
-        TREE_FORMATS[name].left_out(result) if name in TREE_FORMATS and isinstance(result, Document) else []
-    )
+    if name in TREE_FORMATS and isinstance(result, Document):
+        return TREE_FORMATS[name].left_out(result, routine=routine)
+    return []

@@ -10,7 +10,6 @@ from typing import TextIO
 
 from gistree.errors import UsageError
 from gistree.inputs.sources import STDIN, PathLike, split_name
-from gistree.limits import MAX_DOCUMENTS_ON_PAGE
 from gistree.outputs.atomic import atomic_write
 from gistree.outputs.formats import (
     DOCUMENT_FORMATS,
@@ -30,12 +29,13 @@ class Output:
     def __init__(self, format: str) -> None:
         self.format = format
         self.count = 0
+        self.notes_routine_losses = False  # Such as confidences, which no tree file holds.
         self._left_out: Counter[str] = Counter()
 
     def write(self, result: Result, name: str = "document") -> None:
         """Write one result. In a folder, its file is called `name` if it has no id."""
         self._write(result, name)
-        self._left_out.update(left_out(result, self.format))
+        self._left_out.update(left_out(result, self.format, self.notes_routine_losses))
         self.count += 1
 
     def losses(self) -> list[str]:
@@ -55,28 +55,31 @@ class _Stream(Output):
         super().__init__(format)
         self._stream = stream
         self._style = terminal_style(stream)
-        self._held: list[Result] = []  # For the formats that are written in one piece.
+        self._held = ""  # A file that holds one document, kept back until no second one can come.
 
     def _write(self, result: Result, name: str) -> None:
-        if can_be_joined(self.format):
+        if self.format == "html":
+            from gistree.render.html import page_start, render_view
+
+            title = "gistree" if result.id is None else str(result.id)
+            self._put(("" if self.count else page_start(title)) + render_view(result))
+        elif can_be_joined(self.format):
             gap = "\n" if self.count and self.format == "text" else ""
             self._put(gap + dumps(result, self.format, self._style))
-            return
-        room = MAX_DOCUMENTS_ON_PAGE if self.format == "html" else 1
-        if self.count == room:
+        elif self.count:
             raise UsageError(
-                f"one {self.format} file holds {room:,} document{'s' * (room > 1)} and there are more: "
+                f"one {self.format} file holds one document, and there are more: "
                 "name a folder as the output (-o DIR/) for a file each, or use json"
             )
-        self._held.append(result)
+        else:
+            self._held = dumps(result, self.format)
 
     def finish(self) -> None:
-        if len(self._held) == 1:
-            self._put(dumps(self._held[0], self.format))
-        elif self._held:
-            from gistree.render.html import render_html
+        if self.format == "html" and self.count:
+            from gistree.render.html import page_end
 
-            self._put(render_html(self._held))
+            self._put(page_end())
+        self._put(self._held)
 
     def _put(self, content: str) -> None:
         from gistree.render.text import harmless

@@ -1,0 +1,155 @@
+"""Tell the line breaks that end a paragraph from those that only wrap it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad\0"
+LINE_END = re.compile(r"(\r{1,2}\n|[\n\r\x85\u2028]|(?=\u2029)|(?<=\u2029))")
+
+_CLOSERS = "\"'”’»)]*_`" + INVISIBLE
+_OPENERS = "\"'“‘«([*_`" + INVISIBLE
+_STOPS = (".", "!", "?", "…", ":", "。", "！", "？")
+# A line that ends in one of these goes on.
+_LEADS_ON = re.compile(
+    r"[,(\[&=+/–—]$|\w[-\u00ad]$"
+    r"|(?:^|\s)(?:a|an|the|of|and|or|nor|but|than|whose|my|our|your|their|because|The|[A-Z]\."
+    r"|(?:Mr|Mrs|Ms|Dr|Prof|St|Fig|vs|e\.g|i\.e|cf|al|pp?)\.)$"
+)
+_LETTERED_ITEM = re.compile(r"\(?(?:[a-z]|[ivx]{2,4}|\d\d?)\)\s")
+_INNER_STOP = re.compile(r"[a-z][.!?][\"”’]?\s+[\"“‘]?[A-Z]")
+_NARROWEST_WRAP = 25
+_WIDEST_WRAP = 200
+_FULL = 0.85  # Of the width. Hand-wrapped and proportional lines fall a little short of it.
+
+
+class Line(NamedTuple):
+    """A line without the white space at its ends. `content` also lacks a quote's or list's marks."""
+
+    start: int
+    end: int
+    indent: int
+    content: str
+
+
+Run = Sequence[Line]  # Lines with no blank line between them.
+
+
+def split_lines(text: str) -> Iterator[Line]:
+    """Every line of the text. A blank one has no content."""
+    parts = LINE_END.split(text) if not text.isascii() or "\r" in text else None
+    offset = 0
+    for index, raw in enumerate(text.split("\n") if parts is None else parts[::2]):
+        content = raw.strip()
+        indent = len(raw) - len(raw.lstrip())
+        start = offset + indent
+        end = start + len(content)
+        if content and (content[0] in INVISIBLE or content[-1] in INVISIBLE):
+            content = re.sub(f"[{INVISIBLE[:-2]}\0]", "", content).strip()
+            content = content if content.replace("\u00ad", "").strip() else ""
+        yield Line(start, end, indent, content)
+        offset += len(raw) + (1 if parts is None else len("".join(parts[2 * index + 1 : 2 * index + 2])))
+
+
+class _Break(NamedTuple):
+    """What the two sides of a line break show."""
+
+    needed: int  # The width at which the next word would have fitted on the line.
+    after_stop: bool
+    leads_on: bool
+    before_lower_case: bool
+
+    @classmethod
+    def between(cls, line: Line, following: Line) -> "_Break":
+        word = following.content[:_WIDEST_WRAP].split(None, 1)[0]
+        leads_on = _LEADS_ON.search(line.content[-9:]) is not None
+        return cls(
+            len(line.content) + 1 + len(word),
+            not leads_on and _ends_in_stop(line),
+            leads_on,
+            word.lstrip(_OPENERS)[:1].islower() and not _LETTERED_ITEM.match(following.content),
+        )
+
+
+def _ends_in_stop(line: Line) -> bool:
+    return line.content.rstrip(_CLOSERS).endswith(_STOPS)
+
+
+def split_paragraphs(runs: Sequence[Run], has_blank_lines: bool) -> Iterator[list[tuple[int, int]]]:
+    """The range of each paragraph in each run.
+
+    Whether the text is hard-wrapped is judged over all runs, so that a short one is read like the rest.
+    """
+    breaks = [[_Break.between(*pair) for pair in pairwise(run)] for run in runs]
+    widths = [_width(run) if len(run) > 1 else 0 for run in runs]
+    wraps = [_wrap_count(*each) for each in zip(runs, breaks, widths, strict=True)]
+    text_is_wrapped = sum(wraps) > 0.3 * sum(map(len, breaks))
+    for run, run_breaks, width, wrap_count in zip(runs, breaks, widths, wraps, strict=True):
+        if not run_breaks:
+            yield [(run[0].start, run[0].end)]
+            continue
+        if width > _WIDEST_WRAP and not has_blank_lines and not _is_ragged_prose(run_breaks):
+            ends = [each.after_stop or not each.before_lower_case for each in run_breaks]
+        elif _is_chat(run, run_breaks, width):
+            ends = [not each.leads_on for each in run_breaks]
+        elif wrap_count > 0.3 * len(run_breaks) or (
+            text_is_wrapped and width <= _WIDEST_WRAP and (width >= _NARROWEST_WRAP or _ends_in_stop(run[-1]))
+        ):
+            ends = list(_wrapped_ends(run, run_breaks, width, wrap_count > 1 or not has_blank_lines))
+        else:
+            # Where blank lines mark the paragraphs, short lines are sentences of one paragraph.
+            stop_ends = not has_blank_lines or any(
+                len(line.content) > 100 and _INNER_STOP.search(line.content) for line in run
+            )
+            ends = [
+                not (each.leads_on or each.before_lower_case) and (stop_ends or not each.after_stop)
+                for each in run_breaks
+            ]
+        cuts = [0, *(index for index, ends_here in enumerate(ends, 1) if ends_here), len(run)]
+        yield [(run[first].start, run[last - 1].end) for first, last in pairwise(cuts)]
+
+
+def _width(run: Run) -> int:
+    """The longest line that could have been wrapped, which a long URL could not."""
+    return max(len(line.content) if len(line.content.split(None, 1)) > 1 else 1 for line in run)
+
+
+def _wrap_count(run: Run, breaks: list[_Break], width: int) -> int:
+    """How many lines are full and stop in mid-sentence."""
+    if not breaks or width > _WIDEST_WRAP or (width < _NARROWEST_WRAP and not _ends_in_stop(run[-1])):
+        return 0
+    return sum(each.needed > _FULL * width and not each.after_stop for each in breaks)
+
+
+def _is_ragged_prose(breaks: list[_Break]) -> bool:
+    """Whether lines often break in mid-sentence, however long they are."""
+    return sum(each.before_lower_case and not each.after_stop for each in breaks) > 0.3 * len(breaks)
+
+
+def _is_chat(run: Run, breaks: list[_Break], width: int) -> bool:
+    """Ragged lines with no full stop at the end: chat, notes, verse or an address. Each is a unit."""
+    last = run[-1].content.rstrip(_CLOSERS)
+    if last.endswith((".", ":")) or (
+        _ends_in_stop(run[-1]) and run[0].content.lstrip(_OPENERS)[:1].isupper()
+    ):
+        return False
+    ragged = sum(
+        each.needed <= _FULL * width or width < _NARROWEST_WRAP for each in breaks if not each.leads_on
+    )
+    return ragged > 0.4 * len(breaks)
+
+
+def _wrapped_ends(run: Run, breaks: list[_Break], width: int, stop_ends: bool) -> Iterator[bool]:
+    """In wrapped text, a paragraph or a heading ends in a short line, or before an indented one."""
+    starts_block = starts_sentence = True
+    for (line, following), each in zip(pairwise(run), breaks, strict=True):
+        if each.leads_on or each.before_lower_case:
+            ends = False
+        elif each.after_stop:
+            indented = following.indent > line.indent and not starts_block
+            ends = indented or (stop_ends and each.needed <= _FULL * width)
+        else:
+            ends = starts_sentence and each.needed <= 0.7 * width
+        yield ends
+        starts_block, starts_sentence = ends, ends or each.after_stop
