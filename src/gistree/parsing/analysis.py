@@ -1,0 +1,87 @@
+"""One document's way through a parser model."""
+
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from gistree.document import Document, Span
+from gistree.parsing.features import Boundary, Outline
+from gistree.parsing.model import Map, ParserModel, ScoredTree
+from gistree.runtime.graph import Array
+from gistree.text.layout import find_layout
+from gistree.text.words import Words, find_words
+from gistree.tree import Tree
+
+
+class Analysis:
+    """The stages of the analysis, each computed when first needed. Given EDUs and sentences are kept."""
+
+    def __init__(self, source: Document, model: ParserModel, run: Map = map) -> None:
+        self._source = source
+        self._model = model
+        self._layout = find_layout(source.text)
+        units = [(unit.start, unit.end) for unit in source.edus or source.sentences]
+        self.words: Words = find_words(source.text, self._layout, units)
+        self.document = replace(source, tree=Tree())
+        if len(self.words):
+            self.states, self.tag_probabilities = model.encode(self.words, run)
+            self.outline = Outline(self._choose_tags(), self.words.gaps)
+            self.document = self._segmented()
+
+    def scored_tree(self) -> ScoredTree:
+        """A tree in which each sentence, and each section or list of Markdown, is a subtree."""
+        starts = [edu.start for edu in self.document.edus]
+        # Groups are rounded to whole sentences, in case given sentences cut across them.
+        bounds = np.array(self.sentence_bounds)
+        found = np.searchsorted([starts[bound] for bound in bounds[:-1]], self._layout.groups)
+        groups = [*pairwise(self.sentence_bounds), *bounds[found.astype(int)].tolist()]
+        return self._model.build_tree(self.states, self.outline, groups)
+
+    @cached_property
+    def sentence_bounds(self) -> list[int]:
+        """The EDUs that start a sentence, then the number of EDUs."""
+        return list(np.flatnonzero(self.outline.boundaries >= Boundary.SENTENCE.value).tolist())
+
+    def _choose_tags(self) -> Array:
+        source, words = self._source, self.words
+        inside, edu, sentence = self.tag_probabilities.T
+        if source.edus:
+            opens_edu = words.opens_unit
+        else:
+            opens_edu = ((inside < 0.5) & words.may_cut) | words.must_cut | words.opens_unit
+        if source.sentences:
+            firsts = np.flatnonzero(opens_edu)
+            owner = np.searchsorted([item.start for item in source.sentences], words.starts[firsts], "right")
+            opens_sentence = np.zeros_like(opens_edu)
+            opens_sentence[firsts] = np.diff(owner, prepend=-1) > 0
+        else:
+            opens_sentence = opens_edu & ((sentence > edu) | words.must_cut)
+        tags = opens_edu.astype(np.int64) + opens_sentence
+        if self._model.settings.segmenter == "pointer" and not source.edus:
+            return self._model.point_to_edus(self.states, tags, words.may_cut)
+        return tags
+
+    def _segmented(self) -> Document:
+        source = self._source
+        edus = source.edus or self._cut_edus()
+        sentences = source.sentences or tuple(
+            Span(edus[first].start, edus[stop - 1].end, source.text)
+            for first, stop in pairwise(self.sentence_bounds)
+        )
+        return replace(source, edus=edus, sentences=sentences, tree=Tree(len(edus)))
+
+    def _cut_edus(self) -> tuple[Span, ...]:
+        """EDUs that cover all of the text, or all of its given sentences."""
+        text, sentences = self._source.text, self._source.sentences
+        cuts = self.words.cuts[self.outline.word_bounds[:-1]].tolist()
+        starts, ends = [0, *cuts[1:]], [*cuts[1:], len(text)]
+        for sentence, (first, stop) in zip(sentences, pairwise(self.sentence_bounds), strict=False):
+            starts[first], ends[stop - 1] = sentence
+        edus = []
+        for start, end in zip(starts, ends, strict=True):
+            piece = text[start:end]
+            start += len(piece) - len(piece.lstrip())
+            edus.append(Span(start, start + len(piece.strip()), text))
+        return tuple(edus)

@@ -1,0 +1,146 @@
+"""Runs a parser's networks: words to states, states to EDUs, EDUs to a scored tree."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gistree.errors import needs_extra
+from gistree.parsing.features import Boundary, Outline, SubwordReader, words_in_window
+from gistree.parsing.pointing import Step, allowed_splits, point_to_edu_ends, point_to_splits
+from gistree.parsing.settings import ParserSettings
+from gistree.runtime.graph import Array, Graph
+from gistree.runtime.model_folder import ModelFolder
+from gistree.text.windows import Window, cut_windows
+from gistree.text.words import Words
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
+_NODES_LABELLED_AT_ONCE = 1024
+
+
+@dataclass(frozen=True)
+class ScoredTree:
+    splits: Array
+    """(start, split, end) for each node, in pre-order."""
+    choices: dict[int, tuple[Array, Array]]
+    """By chosen split, the candidates that it was among and their probabilities."""
+    labels: Array
+    """Each node's probabilities over the labels."""
+
+
+def graph_names(settings: ParserSettings) -> list[str]:
+    heads = [f"{part}{head}" for head in range(settings.heads) for part in ("edus", "splits", "labels")]
+    return ["encoder", *heads, *(["pointer"] if settings.segmenter == "pointer" else [])]
+
+
+class ParserModel:
+    def __init__(self, settings: ParserSettings, tokenizer: "Tokenizer", graphs: Mapping[str, Graph]) -> None:
+        self.settings = settings
+        self._reader = SubwordReader(tokenizer)
+        self._graphs = graphs
+
+    @classmethod
+    def load(cls, folder: ModelFolder) -> "ParserModel":
+        settings = ParserSettings.from_manifest(folder.settings)
+        if "encoder.onnx" not in folder.checksums:
+            folder = _built(folder)
+        return cls(settings, folder.tokenizer(), {name: folder.graph(name) for name in graph_names(settings)})
+
+    def encode(self, words: Words, run: Map = map) -> tuple[Array, Array]:
+        """Each word's state, and its probabilities of starting nothing, an EDU or a sentence.
+
+        Windows run one at a time, as int8 scales depend on all that is in a batch. `run` may spread them.
+        """
+        subwords = self._reader.read(words.forms, words.gaps)
+        states = np.empty((len(words), self.settings.word_size), np.float32)
+        tags = np.empty((len(words), 3), np.float32)
+
+        def encode_window(window: Window) -> None:
+            kept, positions = words_in_window(subwords, window)
+            outputs = self._graphs["encoder"](**self._reader.frame(subwords, [window]))
+            states[kept], tags[kept] = (output[0, positions] for output in outputs)
+
+        windows = cut_windows(len(subwords.ids), self.settings.window, self.settings.margin)
+        list((run if len(windows) > 1 else map)(encode_window, windows))
+        return states, softmax(tags)
+
+    def point_to_edus(self, states: Array, tags: Array, may_cut: Array) -> Array:
+        """Redo the EDU tags inside each sentence with the pointer segmenter."""
+        tags = np.where(tags == Boundary.SENTENCE, tags, Boundary.NONE)
+        state = np.zeros((1, self.settings.state_size), np.float32)
+
+        def choose(step: Step) -> Array:
+            nonlocal state
+            scores, state = self._graphs["pointer"](words=states, state=state, **pointer_inputs(step))
+            return step.best(scores)
+
+        tags[point_to_edu_ends([*np.flatnonzero(tags), len(tags)], may_cut, choose)] = Boundary.EDU
+        return tags
+
+    def build_tree(self, states: Array, outline: Outline, groups: Iterable[tuple[int, int]]) -> ScoredTree:
+        """Parse greedily, with the mean scores of the model's heads."""
+        heads = range(self.settings.heads)
+        inputs = outline.edu_inputs()
+        tables = [edu_tables(self._graphs[f"edus{head}"](words=states, **inputs)) for head in heads]
+        decoder_states = [np.zeros((1, self.settings.state_size), np.float32) for _ in heads]
+        choices = {}
+
+        def choose(step: Step) -> Array:
+            inputs = parser_inputs(step, outline)
+            scores = np.zeros(len(step.candidates), np.float32)
+            for head in heads:
+                run = self._graphs[f"splits{head}"]
+                head_scores, decoder_states[head] = run(state=decoder_states[head], **tables[head], **inputs)
+                scores += head_scores / len(heads)
+            best, probabilities = step.best(scores), step.probabilities(scores)
+            firsts = step.offsets.tolist()
+            for split, first, stop in zip(step.candidates[best], firsts, [*firsts[1:], None], strict=True):
+                choices[int(split)] = step.candidates[first:stop], probabilities[first:stop]
+            return best
+
+        candidates = allowed_splits(groups, outline.boundaries)
+        splits = point_to_splits([(0, outline.size)], candidates, choose, self.settings.decoder)
+        labels = np.zeros((len(splits), len(self.settings.labels)), np.float32)
+        for first in range(0, len(splits), _NODES_LABELLED_AT_ONCE):
+            batch = slice(first, first + _NODES_LABELLED_AT_ONCE)
+            inputs = outline.split_inputs(splits[batch])
+            for head in heads:
+                labels[batch] += softmax(self._graphs[f"labels{head}"](**tables[head], **inputs)[0])
+        return ScoredTree(splits, choices, labels / len(heads))
+
+
+def pointer_inputs(step: Step) -> dict[str, Array]:
+    return {"items": step.items, "previous": step.previous, "owners": step.owners, "ends": step.candidates}
+
+
+def parser_inputs(step: Step, outline: Outline) -> dict[str, Array]:
+    decisions = {"items": step.items, "previous": step.previous, "owners": step.owners}
+    return decisions | outline.split_inputs(step.splits())
+
+
+def edu_tables(outputs: Iterable[Any]) -> dict[str, Any]:
+    return dict(zip(("vectors", "sums", "salient_sums"), outputs, strict=True))
+
+
+def softmax(scores: Array) -> Array:
+    weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+
+
+def _built(adapter: ModelFolder) -> ModelFolder:
+    """The graphs of a model that ships as an adapter. They are built once, and cached."""
+    from platformdirs import user_cache_path
+
+    cache = Path(os.environ.get("GISTREE_CACHE") or user_cache_path("gistree"))
+    path = cache / f"{adapter.path.name}-{adapter.checksums.get('tuned.safetensors')}"
+    if not path.exists():
+        with needs_extra("accurate"):
+            from gistree.train.parser.saving import build_from_adapter
+        build_from_adapter(adapter, path)
+    return ModelFolder.open(path, "parser")

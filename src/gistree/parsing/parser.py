@@ -1,0 +1,118 @@
+"""The parser that users call."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from gistree.document import Document
+from gistree.errors import InputError, UsageError
+from gistree.limits import check_text
+from gistree.parsing.analysis import Analysis
+from gistree.parsing.features import Boundary
+from gistree.parsing.labelling import Labeller
+from gistree.parsing.model import Map, ParserModel
+from gistree.runtime.graph import Array
+from gistree.runtime.model_folder import ModelFolder
+from gistree.runtime.threads import ordered_map, thread_count
+from gistree.text.language import check_language
+from gistree.tree import Tree
+
+SCOPES = ("document", "sentence")
+
+
+class Parser:
+    """Finds EDUs, sentences and the RST tree. One instance may serve many threads.
+
+    Args:
+        model: `fast`, `accurate`, or a model folder.
+        threads: How many cores to use; by default, all that the process may.
+        scope: `document` for one tree, or `sentence` for one a sentence.
+        language: The texts' language. Giving it turns off the check that refuses other languages.
+    """
+
+    def __init__(
+        self,
+        model: str | Path | ParserModel = "fast",
+        threads: int | None = None,
+        scope: str = "document",
+        language: str | None = None,
+    ) -> None:
+        if scope not in SCOPES:
+            raise UsageError(f"scope must be {' or '.join(SCOPES)}, not '{scope}'")
+        self.scope = scope
+        self.threads = thread_count(threads)
+        self._languages: tuple[str, ...] = ()
+        if not isinstance(model, ParserModel):
+            folder = ModelFolder.open(model, "parser")
+            self._languages = () if language else folder.languages
+            model = ParserModel.load(folder)
+        self.model = model
+        self._labeller = Labeller(model.settings)
+        self._map_windows: Map = ThreadPoolExecutor(self.threads).map if self.threads > 1 else map
+
+    def parse(self, source: str | Document) -> Document:
+        """Parse a text. A document keeps its id, fields, EDUs and sentences."""
+        analysis = self.analyse(source)
+        size = len(analysis.document.edus)
+        if size < 2:
+            return analysis.document
+        nodes = self._labeller.nodes(analysis.scored_tree(), analysis.outline, analysis.tag_probabilities)
+        if self.scope == "sentence":
+            nodes = [node for node in nodes if analysis.outline.boundaries[node.bounds[1]] == Boundary.EDU]
+        return replace(analysis.document, tree=Tree(size, tuple(nodes)))
+
+    __call__ = parse
+
+    def pipe(self, sources: Iterable[str | Document]) -> Iterator[Document]:
+        """Parse a stream of texts on all threads, and yield them in order."""
+        if isinstance(sources, str):
+            raise UsageError("pipe takes many texts; use parse for one")
+        return ordered_map(self.parse, sources, self.threads)
+
+    def segment(self, source: str | Document) -> Document:
+        """Find EDUs and sentences, but no tree."""
+        return self.analyse(source).document
+
+    def segment_with_states(self, source: str | Document) -> tuple[Document, Array]:
+        """Segment, and also give the mean encoder state of each EDU."""
+        analysis = self.analyse(source)
+        if not analysis.document.edus:
+            return analysis.document, np.zeros((0, self.model.settings.word_size), np.float32)
+        bounds = analysis.outline.word_bounds
+        sums = np.add.reduceat(analysis.states, bounds[:-1])
+        return analysis.document, sums / np.diff(bounds)[:, None].astype(np.float32)
+
+    def analyse(self, source: str | Document) -> Analysis:
+        """Check, encode and segment a text, and keep the stages."""
+        if not isinstance(source, str | Document):
+            raise InputError(f"expected a str or a Document, not {type(source).__name__}")
+        document = Document(source) if isinstance(source, str) else source
+        check_text(document.text)
+        if self._languages:
+            check_language(document.text, self._languages)
+        return Analysis(document, self.model, self._map_windows)
+
+
+_shared_parser = lru_cache(maxsize=4)(Parser)
+
+
+def parse(
+    text: str | Document,
+    model: str | Path = "fast",
+    threads: int | None = None,
+    scope: str = "document",
+    language: str | None = None,
+) -> Document:
+    """Parse one text, with a `Parser` that is loaded once and kept."""
+    return _shared_parser(model, threads, scope, language).parse(text)
+
+
+def segment(
+    text: str | Document, model: str | Path = "fast", threads: int | None = None, language: str | None = None
+) -> Document:
+    """Cut one text into EDUs and sentences."""
+    return _shared_parser(model, threads, "document", language).segment(text)

@@ -1,0 +1,1 @@
+"""Model folders, ONNX Runtime and threads: what every trained model runs on."""

@@ -1,0 +1,116 @@
+"""A model on disk: graphs, tokenizer, card, and a manifest with settings and checksums."""
+
+import json
+import shutil
+import tempfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gistree.errors import ModelError, UsageError
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+    from gistree.runtime.graph import Graph
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+BUNDLED = Path(__file__).parent.parent / "models"
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    path: Path
+    languages: tuple[str, ...]
+    settings: dict[str, Any]
+    checksums: dict[str, str]
+
+    @classmethod
+    def open(cls, model: str | Path, kind: str) -> "ModelFolder":
+        """Open a bundled model by name, or any model by its folder."""
+        bundled = {manifest.parent.name for manifest in BUNDLED.glob(f"*/{MANIFEST}")}
+        path = BUNDLED / model if model in bundled else Path(model)
+        if not (path / MANIFEST).is_file():
+            names = ", ".join(sorted(bundled))
+            raise ModelError(f"no model at '{model}': give a folder with a {MANIFEST}, or one of {names}")
+        try:
+            manifest = json.loads((path / MANIFEST).read_bytes())
+            if manifest["format"] > FORMAT_VERSION:
+                raise ModelError(f"the model '{model}' was made by a later gistree; upgrade to use it")
+            if manifest["kind"] != kind:
+                raise ModelError(f"'{model}' is a {manifest['kind']} model, but a {kind} model is needed")
+            return cls(path, tuple(manifest["languages"]), manifest["settings"], dict(manifest["crc32"]))
+        except (ValueError, KeyError, TypeError) as error:
+            raise ModelError(f"the model '{model}' is damaged: {MANIFEST} is invalid ({error})") from error
+
+    def read(self, name: str) -> bytes:
+        """A file's bytes, checked against the manifest."""
+        if name not in self.checksums or not (self.path / name).is_file():
+            raise ModelError(f"the model '{self.path}' is damaged: {name} is missing")
+        data = (self.path / name).read_bytes()
+        if _checksum(data) != self.checksums[name]:
+            raise ModelError(f"the model '{self.path}' is damaged: {name} does not match its checksum")
+        return data
+
+    def graph(self, name: str) -> "Graph":
+        from gistree.runtime.graph import load_graph
+
+        self.read(f"{name}.onnx")
+        return load_graph(str(self.path / f"{name}.onnx"))  # A session would hold on to the bytes.
+
+    def tokenizer(self) -> "Tokenizer":
+        from tokenizers import Tokenizer
+
+        return plain_tokenizer(Tokenizer.from_buffer(self.read("tokenizer.json")))
+
+
+def plain_tokenizer(tokenizer: "Tokenizer") -> "Tokenizer":
+    """Make a tokenizer read all its input, and read `[SEP]` in it as text."""
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    tokenizer.encode_special_tokens = True
+    return tokenizer
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse a destination that holds anything but an earlier model."""
+    if path.exists() and not path.is_dir():
+        raise UsageError(f"{path} is a file; a model needs a folder")
+    found = {file.name for file in path.glob("*")}
+    if MANIFEST in found:
+        found -= {MANIFEST, *json.loads((path / MANIFEST).read_bytes()).get("crc32", ())}
+    if found:
+        raise UsageError(f"{path} holds files that are not a model's ({min(found)}); name another folder")
+
+
+@contextmanager
+def write_model_folder(
+    path: Path, kind: str, languages: Sequence[str], settings: dict[str, Any]
+) -> Iterator[Path]:
+    """Yield a folder to fill. It then gets its manifest and moves to `path` whole."""
+    check_replaceable(path)
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as scratch:
+        folder = Path(scratch) / "new"
+        folder.mkdir()
+        yield folder
+        manifest = {
+            "format": FORMAT_VERSION,
+            "kind": kind,
+            "languages": list(languages),
+            "settings": settings,
+            "crc32": {file.name: _checksum(file.read_bytes()) for file in sorted(folder.iterdir())},
+        }
+        (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
+        if path.exists():
+            shutil.move(path, Path(scratch) / "old")
+        folder.rename(path)
+
+
+def _checksum(data: bytes) -> str:
+    return f"{zlib.crc32(data):08x}"

@@ -1,0 +1,63 @@
+"""Spread work over the cores that this process may use."""
+
+import math
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+from gistree.errors import UsageError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_QUEUED_PER_THREAD = 8
+
+
+def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
+    """The cores open to this process, within a container's CPU limit."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):  # cgroup v2, v1
+        if (cgroup / files[0]).exists():
+            quota, period = " ".join((cgroup / file).read_text() for file in files).split()
+            if quota.isdigit():
+                cores = min(cores, math.ceil(int(quota) / int(period)))
+    return cores
+
+
+def thread_count(threads: int | None) -> int:
+    """The threads asked for, or one for each usable core."""
+    if threads is not None and threads < 1:
+        raise UsageError(f"threads must be 1 or more, not {threads}")
+    return threads or usable_cores()
+
+
+def ordered_map(
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None
+) -> Iterator[Result]:
+    """Like `map`, on several threads, reading only a few items ahead."""
+    threads = thread_count(threads)
+    if threads == 1:
+        yield from map(function, items)
+        return
+    pool = ThreadPoolExecutor(threads)
+    pending: deque[Future[Result]] = deque()
+    source = iter(items)
+    try:
+        while True:
+            try:
+                pending.append(pool.submit(function, next(source)))
+            except StopIteration:
+                break
+            except Exception as error:  # What was read before the source failed is still delivered.
+                pending.append(Future())
+                pending[-1].set_exception(error)
+                break
+            while pending and (pending[0].done() or len(pending) >= threads * _QUEUED_PER_THREAD):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,175 @@
+"""Words: the pieces between which an EDU may end. Numbers, URLs and emoji are one word each."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum, IntFlag
+from functools import lru_cache
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from gistree.text.layout import Layout
+
+_HIDDEN = "\x00"  # Stands in for markup, so that offsets hold.
+_INVISIBLE = r"\p{Cc}\p{Cf}\p{Cs}"
+_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}_]*+"
+_WORD = regex.compile(
+    rf"""
+    (?:[a-z]{{2,8}}://|www\.)\S*[^\s.,;:!?)\]>"'’”{_INVISIBLE}]   # URL
+  | (?:\p{{L}}\.){{2,}}+(?!\w)                                   # U.S., e.g.
+  | (?:(?<!\S)[-+$£€\#@.]{{1,2}})?{_LETTERS}
+    (?:
+      (?: [-‐‑'’ʼ/\\@&+=\#%~] | :\\ | ://                        # well-known, and/or, C:\Temp
+        | (?<=\d)[,:–](?=\d)                                     # 1,204
+        | (?!(?<=\p{{Ll}}\p{{M}}*)\.\p{{Lu}}(?![\w.]{{0,40}}@))\.  # app.ini, but not parking.There
+        | (?<=[\p{{L}}\p{{M}}])[-\xad][ \t]*+(?>\r\n?|\n)[ \t]*+   # a hyphen at a line's end
+        | [\x00\xad\u200c\u200d\u2060]++
+      ){_LETTERS}
+    )*+
+  | [.…]++ | -++ | \*++ | =++ | _++ | [!?]++
+  | (?![\s{_INVISIBLE}])\X
+    """,
+    regex.VERBOSE,
+)
+_UNREAD = regex.compile(rf"[\s{_INVISIBLE}]+")
+_SPACE = regex.compile(r"\s")
+_PLAIN = str.maketrans(dict.fromkeys("‘’‚ʼ", "'") | dict.fromkeys("“”„«»", '"') | {"‐": "-"})
+_TITLES = regex.compile(r"Dr|Mrs?|Ms|Prof|Rev|Mt|vs|approx|cf|[Ff]igs?")
+_NUMBERED = regex.compile(r"(?i)pp?|nos?|vol|eq|ch|ca?|jan|feb|mar|apr|aug|sept?|oct|nov|dec")
+_WORDS_READ_OF_WHOLE_BLOCK = 32
+
+
+class Gap(IntEnum):
+    """What comes before a word."""
+
+    NONE = 0
+    SPACE = 1
+    BLOCK = 2
+
+
+class _Kind(IntFlag):
+    WORD = 1
+    NUMBER = 2
+    OPENS = 4
+    CLOSES = 8
+    PAUSE = 16
+    PERIOD = 32
+    WIDE_STOP = 64
+    TITLE = 128  # An abbreviation that never ends a sentence.
+    NUMBERED = 256  # One that does not when a number follows.
+
+
+@dataclass(frozen=True)
+class Words:
+    """The words of a text. Every array has one item a word."""
+
+    forms: list[str]
+    """As the models read them: in normal form, with straight quotes and nothing invisible."""
+    starts: NDArray[np.int64]
+    cuts: NDArray[np.int64]
+    """Where an EDU that opens on the word begins: before the markup that leads up to it."""
+    gaps: NDArray[np.int64]
+    may_cut: NDArray[np.bool_]
+    must_cut: NDArray[np.bool_]
+    """A block or, in Chinese or Japanese, a sentence starts here."""
+    opens_unit: NDArray[np.bool_]
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+
+def find_words(text: str, layout: Layout, units: Sequence[tuple[int, int]] = ()) -> Words:
+    """Split the given `units` of the text, or else its blocks. Each unit gets at least one word."""
+    read = _hide_markup(text, layout)
+    spans: list[tuple[int, int]] = []
+    firsts = []
+    for start, end in units or [(block.start, block.end) for block in layout.blocks]:
+        found = [word.span() for word in _WORD.finditer(read, start, end)]
+        if not found and (units or _WORD.search(text, start, end)):
+            found = [(start, end)]
+        firsts += [len(spans)] if found else []
+        spans += found
+    starts, ends = np.array(spans, np.int64).reshape(-1, 2).T
+    opens_unit = np.zeros(len(spans), bool)
+    opens_unit[firsts] = True
+
+    block_starts = np.array([0, *(block.start for block in layout.blocks)])
+    block = np.searchsorted(block_starts, starts, "right") - 1
+    opens_block = np.diff(block, prepend=-1) > 0
+    gaps, cuts = _find_gaps(read, starts, ends)
+    gaps[opens_block] = Gap.BLOCK
+    cuts[opens_block] = block_starts[block[opens_block]]
+
+    described = [_describe(read[start:end]) for start, end in spans]
+    kinds = np.array([kind for _, kind in described], np.int64)
+    whole = np.array([False, *(item.whole for item in layout.blocks)])[block]
+    may_cut, must_cut = _cutting_rules(kinds, gaps)
+    may_cut = (may_cut & ~whole) | opens_block | opens_unit
+    must_cut = (must_cut & may_cut) | opens_block
+
+    # The start of a code block or table row is enough to tell what it is.
+    position = np.arange(len(spans)) - np.searchsorted(block, block)
+    kept = np.flatnonzero(~whole | opens_unit | (position < _WORDS_READ_OF_WHOLE_BLOCK))
+    arrays = (array[kept] for array in (starts, cuts, gaps, may_cut, must_cut, opens_unit))
+    return Words([described[index][0] for index in kept.tolist()], *arrays)
+
+
+def _hide_markup(text: str, layout: Layout) -> str:
+    pieces = []
+    done = 0
+    for start, end in sorted(layout.markup):
+        start, end = max(start, done), max(end, done)
+        pieces += [text[done:start], _HIDDEN * (end - start)]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _find_gaps(
+    text: str, starts: NDArray[np.int64], ends: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Whether a space comes before each word, and where to cut: at the first such space."""
+    spaces = np.array([*(space.start() for space in _SPACE.finditer(text)), len(text)])
+    first_space = spaces[np.searchsorted(spaces, np.append(0, ends)[:-1])]
+    return (first_space < starts).astype(np.int64), np.minimum(first_space, starts)
+
+
+def _cutting_rules(
+    kinds: NDArray[np.int64], gaps: NDArray[np.int64]
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Before which words an EDU may start, and before which a sentence must."""
+    padded = np.concatenate([[0, 0], kinds])
+
+    def has(kind: _Kind, back: int = 0) -> NDArray[np.bool_]:
+        return np.asarray(padded[2 - back : len(padded) - back] & kind.value, bool)
+
+    # Between two spaces, a cut needs a word on each side, and a pause or a bracket.
+    run = np.cumsum(gaps != Gap.NONE.value)
+    words_before = np.concatenate([[0], np.cumsum(has(_Kind.WORD))])
+    here = words_before[:-1]
+    between_words = (words_before[np.searchsorted(run, run)] < here) & (
+        here < words_before[np.searchsorted(run, run, "right")]
+    )
+    at_mark = has(_Kind.PAUSE | _Kind.CLOSES, 1) | has(_Kind.PAUSE | _Kind.OPENS)
+    abbreviated = has(_Kind.PERIOD, 1) & (has(_Kind.TITLE, 2) | (has(_Kind.NUMBERED, 2) & has(_Kind.NUMBER)))
+    may_cut = (gaps != Gap.NONE.value) | (between_words & at_mark)
+    return may_cut & ~(has(_Kind.CLOSES) | has(_Kind.OPENS, 1) | abbreviated), has(_Kind.WIDE_STOP, 1)
+
+
+@lru_cache(maxsize=50_000)
+def _describe(word: str) -> tuple[str, int]:
+    """A word's form and kind."""
+    form = _UNREAD.sub("", unicodedata.normalize("NFKC", word)).translate(_PLAIN)
+    tests = {
+        _Kind.WORD: any(map(str.isalnum, form)),
+        _Kind.NUMBER: form[:1].isdigit(),
+        _Kind.OPENS: form in ("(", "[", "{"),
+        _Kind.CLOSES: form in (".", ",", ";", ":", ")", "]", "}", "%", "。") or form[:1] in ("!", "?"),
+        _Kind.PAUSE: form[:2] in ("-", "--", "–", "—", "..", '"'),
+        _Kind.PERIOD: form == ".",
+        _Kind.WIDE_STOP: word in ("。", "！", "？"),
+        _Kind.TITLE: _TITLES.fullmatch(form),
+        _Kind.NUMBERED: _NUMBERED.fullmatch(form),
+    }
+    return form, sum(kind.value for kind, passed in tests.items() if passed)

@@ -1,0 +1,1 @@
+"""The parser's networks, and how they learn."""

@@ -1,0 +1,64 @@
+"""The settings of a parser's training run. docs/training.md explains them."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from gistree.errors import UsageError
+from gistree.train.config import Schedule
+
+
+@dataclass(frozen=True)
+class EncoderConfig:
+    name: str = "intfloat/e5-small-v2"
+    layers: int = 0
+    static: bool = False
+    adapter_rank: int = 0
+    frozen_layers: int = 0
+    window: int = 254
+    margin: int = 24
+    word_size: int = 384
+
+    def __post_init__(self) -> None:
+        if not 4 * self.margin < self.window <= 510:
+            raise UsageError("encoder.window must be over four margins, and at most 510")
+
+
+@dataclass(frozen=True)
+class NetworkConfig:
+    segmenter: Literal["tagger", "pointer"] = "tagger"
+    decoder: Literal["path", "stack"] = "path"
+    parent_and_sibling: bool = True
+    span_features: bool = True
+    heads: int = 1
+    edu_size: int = 256
+    state_size: int = 128
+    dropout: float = 0.25
+
+
+@dataclass(frozen=True)
+class LossConfig:
+    segmenter: float = 3.0
+    parser: float = 1.0
+    syntax: float = 0.5
+    nucleus: float = 0.3
+    explore: float = 0.15
+
+
+@dataclass(frozen=True)
+class DataConfig:
+    words_per_step: int = 600
+    longest: int = 2000
+    mask: float = 0.05
+    no_paragraphs: float = 0.15
+    noise: float = 0.15
+
+
+@dataclass(frozen=True)
+class ParserConfig:
+    languages: tuple[str, ...] = ("en",)
+    card: str = ""
+    encoder: EncoderConfig = field(default_factory=EncoderConfig)
+    network: NetworkConfig = field(default_factory=NetworkConfig)
+    loss: LossConfig = field(default_factory=LossConfig)
+    data: DataConfig = field(default_factory=DataConfig)
+    schedule: Schedule = field(default_factory=Schedule)

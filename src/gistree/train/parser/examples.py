@@ -1,0 +1,125 @@
+"""Annotated documents as arrays over words, and the damage done to them so that rough text still parses."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
+
+from gistree.document import Document
+from gistree.parsing.features import Boundary
+from gistree.parsing.settings import Label
+from gistree.runtime.graph import Array
+from gistree.text.layout import find_layout
+from gistree.text.words import Gap, find_words
+from gistree.train.parser.config import DataConfig
+from gistree.tree import Node, Tree
+
+UNKNOWN = -100
+"""A target that torch's losses skip."""
+_SENTENCE_END = re.compile(r"[.!?。！？…][\s\"'”’»)\]]*$")
+
+
+@dataclass(frozen=True)
+class Example:
+    """The arrays have a row for each word."""
+
+    forms: list[str]
+    gaps: Array
+    may_cut: Array
+    tags: Array
+    tag_targets: Array
+    syntax: Array
+    """Indexes of the part of speech and the dependency relation."""
+    tree: Tree
+    label_targets: Array
+    """A row for each node."""
+    split_targets: list[dict[int, float]] | None
+    """For each node, a teacher's probabilities for other splits, by their distance from the node's own."""
+
+    def words(self, kept: Array) -> "Example":
+        names = ("gaps", "may_cut", "tags", "tag_targets", "syntax")
+        arrays = {name: getattr(self, name)[kept] for name in names}
+        return replace(self, forms=list(compress(self.forms, kept)), **arrays)
+
+
+def make_example(document: Document, labels: dict[Label, int], syntax_names: dict[str, int]) -> Example:
+    """`syntax_names` grows as names are met. A teacher's probabilities come from the field `teacher`."""
+    units = [(edu.start, edu.end) for edu in document.edus]
+    words = find_words(document.text, find_layout(document.text), units)
+    firsts = np.flatnonzero(words.opens_unit)
+    if document.sentences:
+        owners = np.searchsorted([item.start for item in document.sentences], words.starts[firsts], "right")
+        opens_sentence = np.diff(owners, prepend=-1) > 0
+    else:
+        after_stop = [True, *(bool(_SENTENCE_END.search(edu.text[-12:])) for edu in document.edus[:-1])]
+        opens_sentence = after_stop | words.must_cut[firsts]
+    tags = np.zeros(len(words), np.int64)
+    tags[firsts] = Boundary.EDU.value + opens_sentence
+    word_at = {start: index for index, start in enumerate(words.starts.tolist())}
+
+    syntax = np.full((len(words), 2), UNKNOWN)
+    for start, *names in document.fields.get("syntax", ()):
+        if start in word_at:
+            syntax[word_at[start]] = [syntax_names.setdefault(name, len(syntax_names)) for name in names]
+
+    tree = document.tree.binarized()
+    tag_targets = np.eye(3, dtype=np.float32)[tags]
+    label_targets = np.eye(len(labels), dtype=np.float32)[[labels[node.nuclearity, node.relation] for node in tree]]
+    split_targets = None
+    if teacher := document.fields.get("teacher"):
+        for start, *probabilities in teacher["boundaries"]:
+            if start in word_at:
+                tag_targets[word_at[start]] = probabilities
+        for row, choices in zip(label_targets, teacher["labels"], strict=True):
+            for nuclearity, relation, probability in choices:
+                row[labels[nuclearity, relation]] = probability
+            row /= row.sum()
+        split_targets = [dict(choices) for choices in teacher["splits"]]
+    return Example(words.forms, words.gaps, words.may_cut, tags, tag_targets, syntax, tree, label_targets, split_targets)
+
+
+def cut_to_size(example: Example, longest: int) -> Iterator[Example]:
+    """A long example, as its largest subtrees of at most `longest` words."""
+    if len(example.forms) <= longest:
+        yield example
+        return
+    bounds = np.append(np.flatnonzero(example.tags), len(example.tags))
+    position = np.arange(len(example.tags))
+    done = 0
+    for first, node in enumerate(example.tree):
+        if node.start >= done and bounds[node.end] - bounds[node.start] <= longest:
+            done = node.end
+            rows = slice(first, first + node.end - node.start - 1)
+            nodes = (
+                Node(tuple(bound - node.start for bound in part.bounds), part.nuclearity, part.relation)
+                for part in example.tree.nodes[rows]
+            )
+            yield replace(
+                example.words((bounds[node.start] <= position) & (position < bounds[node.end])),
+                tree=Tree(node.end - node.start, tuple(nodes)),
+                label_targets=example.label_targets[rows],
+                split_targets=example.split_targets and example.split_targets[rows],
+            )
+
+
+def roughened(example: Example, config: DataConfig, rng: np.random.Generator) -> Example:
+    """At random: no paragraph breaks, or one of the ways in which real text differs from edited text."""
+    forms, gaps = example.forms, example.gaps.copy()
+    kept = np.ones(len(forms), bool)
+    if rng.random() < config.no_paragraphs:
+        gaps[1:] = np.minimum(gaps[1:], Gap.SPACE.value)
+    noise = rng.choice(["lower", "chat", "upper", "tokenised", "glued"], p=[0.2, 0.25, 0.1, 0.3, 0.15])
+    if rng.random() < config.noise:
+        if noise in ("lower", "chat", "upper"):
+            forms = [form.upper() if noise == "upper" else form.lower() for form in forms]
+        if noise == "chat":
+            kept = ~np.isin(forms, [".", ",", ";", "!"]) | (example.tags > 0)
+        if noise == "tokenised":
+            gaps = np.maximum(gaps, Gap.SPACE.value)
+            gaps[1:] = Gap.SPACE
+        if noise == "glued":
+            after_stop = np.roll(np.isin(forms, [".", "!", "?"]), 1)
+            gaps[1:][(after_stop & (rng.random(len(forms)) < 0.4))[1:]] = Gap.NONE
+    return replace(example, forms=forms, gaps=gaps).words(kept)

@@ -1,0 +1,115 @@
+"""The joint loss of segmenter and parser, with side tasks."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from gistree.parsing.features import Boundary, Outline
+from gistree.parsing.model import edu_tables, parser_inputs, pointer_inputs
+from gistree.parsing.pointing import Step, point_to_edu_ends, point_to_splits
+from gistree.runtime.graph import Array
+from gistree.train.loop import device_of
+from gistree.train.parser.config import ParserConfig
+from gistree.train.parser.examples import UNKNOWN, Example
+
+
+class JointLoss(nn.Module):
+    """Holds the network, and the output layers of the side tasks, which are not exported."""
+
+    def __init__(self, parts: nn.ModuleDict, config: ParserConfig, labels: int, syntax_names: int) -> None:
+        super().__init__()
+        self.parts = parts
+        self.config = config
+        self.syntax = nn.Linear(config.encoder.word_size, 2 * max(1, syntax_names))
+        self.roles = nn.ModuleList(nn.Linear(config.network.edu_size, labels) for _ in range(config.network.heads))
+
+    def forward(self, example: Example, words: Tensor, tags: Tensor, rng: np.random.Generator) -> Tensor:
+        weights = self.config.loss
+        outline = Outline(example.tags, example.gaps)
+        loss = weights.segmenter * functional.cross_entropy(tags, self._tensor(example.tag_targets))
+        if weights.segmenter and "pointer" in self.parts:
+            loss = loss + weights.segmenter / 3 * self._pointer_loss(example, words, outline)
+        if weights.syntax and (example.syntax != UNKNOWN).any():
+            scores = self.syntax(words).view(2 * len(words), -1)
+            loss = loss + weights.syntax * functional.cross_entropy(scores, self._tensor(example.syntax.ravel()))
+        if weights.parser and example.tree.nodes:
+            heads = range(self.config.network.heads)
+            losses = [self._parser_loss(head, example, words, outline, rng) for head in heads]
+            loss = loss + weights.parser * torch.stack(losses).mean()
+        return loss
+
+    def _pointer_loss(self, example: Example, words: Tensor, outline: Outline) -> Tensor:
+        state = words.new_zeros(1, self.config.network.state_size)
+        is_gold = np.append(example.tags > 0, True)
+        losses = []
+
+        def choose(step: Step) -> Array:
+            nonlocal state
+            scores, state = self.parts["pointer"](words, state, **self._tensors(pointer_inputs(step)))
+            gold = step.best(np.where(is_gold[step.candidates], -step.candidates, -np.inf))
+            losses.append(-self._log_probabilities(scores, step)[gold])
+            return gold
+
+        sentences = outline.word_bounds[outline.boundaries >= Boundary.SENTENCE.value]
+        point_to_edu_ends(sentences.tolist(), example.may_cut, choose)
+        return torch.cat(losses).mean()
+
+    def _parser_loss(
+        self, head: int, example: Example, words: Tensor, outline: Outline, rng: np.random.Generator
+    ) -> Tensor:
+        tables = edu_tables(self.parts[f"edus{head}"](words, **self._tensors(outline.edu_inputs())))
+        splits = np.array([node.bounds for node in example.tree])
+        inputs = self._tensors(outline.split_inputs(splits))
+        [scores] = self.parts[f"labels{head}"](tables["vectors"], tables["salient_sums"], **inputs)
+        targets = self._tensor(example.label_targets)
+        loss = functional.cross_entropy(scores, targets) + self._split_loss(head, example, tables, outline, rng)
+
+        # The nucleus tasks: which EDU heads each span, and which relation each EDU's own subtree bears.
+        heads = example.tree.heads()
+        nuclei = [heads[node.start, node.end] for node in example.tree]
+        dependents = [heads[node.children[node.nuclearity[0] == "N"]] for node in example.tree]
+        total = tables["salient_sums"][:, -1]
+        share = total.diff()[nuclei] / (total[splits[:, 2]] - total[splits[:, 0]])
+        roles = functional.cross_entropy(self.roles[head](tables["vectors"][dependents]), targets)
+        return loss + self.config.loss.nucleus * (roles - share.log().mean().float())
+
+    def _split_loss(
+        self, head: int, example: Example, tables: dict[str, Tensor], outline: Outline, rng: np.random.Generator
+    ) -> Tensor:
+        """Follow the gold tree, but stray at times. In any span, the right split is the highest gold one."""
+        nodes = example.tree.nodes
+        node_of = np.zeros(outline.size, np.int64)
+        node_of[[node.bounds[1] for node in nodes]] = np.arange(len(nodes))
+        state = tables["vectors"].new_zeros(1, self.config.network.state_size)
+        total, count = state.sum(), 0
+
+        def choose(step: Step) -> Array:
+            nonlocal state, total, count
+            inputs = self._tensors(parser_inputs(step, outline))
+            scores, state = self.parts[f"splits{head}"](tables["vectors"], tables["sums"], state, **inputs)
+            gold = step.best(-node_of[step.candidates])
+            targets = np.zeros(len(step.candidates), np.float32)
+            targets[gold] = 1
+            for row, node in enumerate(node_of[step.candidates[gold]] if example.split_targets else ()):
+                if example.split_targets and (nodes[node].start, nodes[node].end) == tuple(step.items[row, :2]):
+                    for distance, probability in example.split_targets[node].items():
+                        targets[gold[row] + distance] = probability
+            total = total - (self._log_probabilities(scores, step) * self._tensor(targets)).sum()
+            count += len(gold)
+            sampled = step.best(scores.detach().cpu().numpy() / 2 + rng.gumbel(size=len(scores)))
+            return np.where(rng.random(len(gold)) < self.config.loss.explore, sampled, gold)
+
+        point_to_splits(example.tree.roots, lambda start, end: np.arange(start + 1, end), choose, self.config.network.decoder)
+        return total / max(count, len(nodes) // 2, 1)
+
+    def _log_probabilities(self, scores: Tensor, step: Step) -> Tensor:
+        owners = self._tensor(step.owners)
+        shifted = scores - self._tensor(np.maximum.reduceat(scores.detach().cpu().numpy(), step.offsets))[owners]
+        return shifted - scores.new_zeros(len(step.offsets)).index_add(0, owners, shifted.exp()).log()[owners]
+
+    def _tensor(self, array: Array) -> Tensor:
+        return torch.as_tensor(array, device=device_of(self.syntax))
+
+    def _tensors(self, arrays: dict[str, Array]) -> dict[str, Tensor]:
+        return {name: self._tensor(array) for name, array in arrays.items()}

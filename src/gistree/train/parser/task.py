@@ -1,0 +1,86 @@
+"""Training a parser, as a task for the shared loop."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+
+from gistree.document import Document
+from gistree.errors import InputError
+from gistree.evaluation.trees import score
+from gistree.parsing.features import SubwordReader, words_in_window
+from gistree.parsing.parser import Parser
+from gistree.text.windows import cut_windows
+from gistree.train.loop import best_device, device_of, has_bf16
+from gistree.train.parser.examples import Example, cut_to_size, make_example, roughened
+from gistree.train.parser.losses import JointLoss
+from gistree.train.parser.trainable import TrainableParser
+
+_SHOWN = ("full", "segmentation", "span", "nuclearity", "full_fine")
+
+
+class ParserTask:
+    def __init__(self, parser: TrainableParser, train: Sequence[Document], dev: Sequence[Document]) -> None:
+        self._parser, self._config, self._dev = parser, parser.config, dev
+        labels = {label: index for index, label in enumerate(parser.labels)}
+        syntax_names: dict[str, int] = {}
+        examples = (make_example(document, labels, syntax_names) for document in train if document.edus)
+        self._examples = [part for whole in examples for part in cut_to_size(whole, self._config.data.longest)]
+        if not self._examples:
+            raise InputError("the training data holds no document with a tree")
+        self._reader = SubwordReader(parser.tokenizer)
+        self._mask = parser.tokenizer.token_to_id("[MASK]") or parser.tokenizer.token_to_id("<mask>")
+
+        self.network = JointLoss(parser.parts, self._config, len(labels), len(syntax_names))
+        self.backbone: torch.nn.Module = parser.parts["encoder"].get_submodule("backbone")
+        if has_bf16(best_device()):  # Spares casting the frozen weights at every step.
+            for module in self.backbone.modules():
+                if isinstance(module, torch.nn.Linear) and not module.weight.requires_grad:
+                    module.bfloat16()
+        digest = hashlib.sha256(repr((replace(self._config, card=""), parser.origin)).encode())
+        for document in (*train, *dev):
+            digest.update(ascii((document.text, document.edus, document.tree.nodes)).encode())
+        self.fingerprint = digest.hexdigest()
+
+    def batches(self, epoch: int, rng: np.random.Generator) -> list[list[Example]]:
+        batches: list[list[Example]] = []
+        room = 0
+        for index in rng.permutation(len(self._examples)):
+            if room <= 0:
+                batches.append([])
+                room = self._config.data.words_per_step
+            batches[-1].append(self._examples[index])
+            room -= len(self._examples[index].forms)
+        return batches
+
+    def loss(self, batch: list[Example], rng: np.random.Generator) -> torch.Tensor:
+        examples = [roughened(example, self._config.data, rng) for example in batch]
+        sizes = [len(example.forms) for example in examples]
+        losses = [self.network(example, *self._encode(example, rng), rng) for example in examples]
+        return torch.stack([loss * size / sum(sizes) for loss, size in zip(losses, sizes, strict=True)]).sum()
+
+    def _encode(self, example: Example, rng: np.random.Generator) -> tuple[torch.Tensor, torch.Tensor]:
+        """Word states and tag scores, from windows of a random size."""
+        encoder = self._parser.parts["encoder"]
+        subwords = self._reader.read(example.forms, example.gaps)
+        if self._mask is not None:
+            subwords.ids[rng.random(len(subwords.ids)) < self._config.data.mask] = self._mask
+        size = int(self._config.encoder.window * rng.uniform(0.5, 1))
+        windows = cut_windows(len(subwords.ids), size, self._config.encoder.margin // 4)
+        frame = self._reader.frame(subwords, windows)
+        width = frame["ids"].shape[1]
+        positions = np.concatenate([words_in_window(subwords, w)[1] + n * width for n, w in enumerate(windows)])
+        states, tags = encoder(**{name: torch.as_tensor(a, device=device_of(encoder)) for name, a in frame.items()})
+        return states.flatten(0, 1)[positions], tags.flatten(0, 1)[positions]
+
+    def evaluate(self) -> dict[str, float]:
+        """Dev scores from raw text, or from gold EDUs if the segmenter is not being trained."""
+        if not self._dev:
+            return {}
+        parser = Parser(self._parser.runnable(), threads=1)
+        weights = self._config.loss
+        scores = score((gold, parser.parse(gold.text if weights.segmenter else gold)) for gold in self._dev)
+        shown = _SHOWN if any(relation for _, relation in self._parser.labels) else ("nuclearity", *_SHOWN[1:3])
+        return {name: scores[name] for name in (shown if weights.parser else ["segmentation"]) if name in scores}
