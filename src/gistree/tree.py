@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import pairwise
 
 from gistree.errors import InputError
 
@@ -91,7 +91,7 @@ class SecondaryEdge:
 class Signal:
     """An eRST signal of the relation that `source` bears, or of its secondary edge to `target`.
 
-    `tokens` are ranges of code points in the document's text.
+    `tokens` are ranges of code points in the document's text, one for each run of adjacent tokens.
     """
 
     source: Range
@@ -104,7 +104,7 @@ class Signal:
 
 @dataclass(frozen=True, slots=True)
 class Inventory:
-    """The labels that a file offers its annotator: (relation, "rst" or "multinuc") and (signal type, subtypes)."""
+    """The labels that a file declares: (relation, "rst" or "multinuc") and (signal type, subtypes)."""
 
     relations: tuple[tuple[str, str], ...] = ()
     signal_types: tuple[tuple[str, str], ...] = ()
@@ -191,7 +191,8 @@ class Tree:
             raise InputError(
                 f"no node spans EDUs [{pending[-1][0]}, {pending[-1][1]}), though its parent needs one"
             )
-        for link in chain(self.secondary_edges, self.signals):
+        links: list[SecondaryEdge | Signal] = [*self.secondary_edges, *self.signals]
+        for link in links:
             for start, end in filter(None, (link.source, link.target)):
                 if (start, end) not in self.node_at and not 0 <= start == end - 1 < self.size:
                     raise InputError(

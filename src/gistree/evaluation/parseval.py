@@ -88,7 +88,7 @@ def _name(document: Document) -> str:
 def check_same_text(gold: Document, predicted: Document) -> None:
     """Raise `InputError`, and show the place, if the texts differ in more than spacing."""
     if gold.text != predicted.text and (ours := squeezed(gold.text)) != (theirs := squeezed(predicted.text)):
-        at = len(commonprefix([ours, theirs]))
+        at = len(commonprefix([ours, theirs]))  # noqa: RUF071 (these are texts, not paths)
         around = slice(max(0, at - 15), at + 15)
         raise InputError(
             f"the gold and predicted texts of {_name(gold)} differ in more than spacing: "

@@ -73,6 +73,8 @@ class _Reader:
             self.open_units[-1].relation = relation_named(value.strip())
         elif self.open_units[-1].text is not None:
             raise self._fault(offset, "a leaf has a second text")
+        elif "\n" in value and "(text _!" in value:  # It has run on into the next leaf.
+            raise self._fault(offset, "a leaf's text has no closing _!")
         else:
             text = value.strip().replace("\r\n", "\n")
             self.open_units[-1].text = re.sub(r"_\\(\\*+!)", r"_\1", text) if "_\\" in text else text
@@ -111,7 +113,8 @@ class _Reader:
             if (first, last) != (unit.numbers[0], unit.numbers[-1]):
                 raise self._fault(
                     unit.offset,
-                    f"a node is numbered {unit.numbers[0]} to {unit.numbers[-1]} but holds leaves {first} to {last}",
+                    f"a node is numbered {unit.numbers[0]} to {unit.numbers[-1]} "
+                    f"but holds leaves {first} to {last}",
                 )
 
     def _fault(self, offset: int, cause: str) -> FormatError:

@@ -17,17 +17,17 @@ def is_plain(document: Document) -> bool:
     tree = document.tree
     return (
         not (tree.signals or tree.secondary_edges or _CONTROL.search(document.text))
-        and all(len(node.bounds) == 3 for node in tree)
+        and all(len(node.bounds) == 3 and node.relations is None for node in tree)
         and all(_PLAIN_NAME.fullmatch(name) and name not in NO_RELATION for name in _names(tree))
     )
 
 
 def losses(document: Document, reread: Document) -> Iterator[str]:
     """Phrases for whatever of the text and annotation did not come back."""
-    texts = [edu.text for edu in document.edus]
-    if squeezed(document.text) != squeezed("".join(texts)):
+    covered = _covered(document)
+    if squeezed(document.text) != covered:
         yield "text outside the EDUs"
-    if squeezed("".join(texts)) != squeezed(reread.text):
+    if covered != _covered(reread):
         yield "control characters"
     ours, theirs = document.tree, reread.tree
     if ours.nodes and not theirs.nodes:
@@ -52,6 +52,10 @@ def routine_losses(document: Document, reread: Document) -> Iterator[str]:
         yield "confidences"
     if document.fields:
         yield "other fields"
+
+
+def _covered(document: Document) -> str:
+    return squeezed("".join([edu.text for edu in document.edus]))
 
 
 def _names(tree: Tree) -> set[str]:

@@ -9,7 +9,8 @@ from gistree.tree import Node
 
 _BREAKS = "\t\n\v\f\r\x1c-\x1f\x85\u2028\u2029"
 _BREAK = re.compile(f"[{_BREAKS}]")
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# U+0091 to U+0097 start no escape sequence. Corpora hold them as misread Windows quotes and dashes.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x90\x98-\x9f\ud800-\udfff\ufffe\uffff]")
 _NOT_XML = re.compile("[\x00-\x08\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _XML_SPECIAL = re.compile('[&<>"\t\n\r\x7f-\x9f\u2028\u2029]')
 _XML_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}

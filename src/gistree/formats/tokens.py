@@ -14,27 +14,29 @@ class Tokens:
 
     def __init__(self, document: Document) -> None:
         text = document.text
-        self._ranges = [
-            token.span() for start, end in document.edus for token in TOKEN.finditer(text, start, end)
-        ]
-        self._starts = [start for start, _ in self._ranges]
-        self._ends = [end for _, end in self._ranges]
+        ranges = [token.span() for start, end in document.edus for token in TOKEN.finditer(text, start, end)]
+        self._starts = [start for start, _ in ranges]
+        self._ends = [end for _, end in ranges]
 
-    def ranges(self, numbers: Iterable[int], line: int) -> tuple[Range, ...]:
-        """The offsets of the tokens that a signal on this line of a file names."""
-        ranges = []
-        for number in numbers:
-            if not 1 <= number <= len(self._ranges):
+    def ranges(self, runs: Iterable[tuple[int, int]], line: int) -> tuple[Range, ...]:
+        """The offsets of a signal's runs of tokens, each given by its first and last. Adjacent runs merge."""
+        ranges: list[Range] = []
+        following = 0
+        for first, last in runs:
+            if not 1 <= first <= last <= len(self._starts):
+                wrong = last if first >= 1 else first
                 raise FormatError(
-                    line, f"a signal names token {number}, but there are {len(self._ranges)} tokens"
+                    line, f"a signal names token {wrong}, but there are {len(self._starts)} tokens"
                 )
-            ranges.append(self._ranges[number - 1])
+            start = ranges.pop()[0] if first == following else self._starts[first - 1]
+            ranges.append((start, self._ends[last - 1]))
+            following = last + 1
         return tuple(ranges)
 
-    def numbers(self, ranges: Iterable[Range]) -> list[int]:
-        """The numbers of the tokens that these offsets touch."""
-        return [
-            index + 1
+    def runs(self, ranges: Iterable[Range]) -> list[range]:
+        """The numbers of the tokens that each range of offsets touches."""
+        runs = (
+            range(bisect_right(self._ends, start) + 1, bisect_left(self._starts, end) + 1)
             for start, end in ranges
-            for index in range(bisect_right(self._ends, start), bisect_left(self._starts, end))
-        ]
+        )
+        return [run for run in runs if run]

@@ -63,7 +63,7 @@ def _signal(element: Element, links: "_Links", edge_of: dict[str, SecondaryEdge]
         edge.source if edge else links.bearer_of(element),
         element.get("type"),
         element.get("subtype"),
-        tokens.ranges(numbers, element.line),
+        tokens.ranges(zip(numbers, numbers, strict=True), element.line),
         edge.target if edge else None,
         element.get("status") or None,
     )

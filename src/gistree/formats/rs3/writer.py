@@ -109,7 +109,7 @@ def _signals(document: Document, ids: dict[Range, int]) -> Iterator[str]:
         yield "\t\t<signals>"
         for signal in document.tree.signals:
             source = f"{ids[signal.source]}-{ids[signal.target]}" if signal.target else ids[signal.source]
-            numbers = ",".join(map(str, tokens.numbers(signal.tokens)))
+            numbers = ",".join([str(number) for run in tokens.runs(signal.tokens) for number in run])
             status = f' status="{xml_escaped(signal.status)}"' if signal.status else ""
             yield (
                 f'\t\t\t<signal source="{source}" type="{xml_escaped(signal.type)}" '

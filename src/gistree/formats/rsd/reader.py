@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from itertools import chain, groupby
+from itertools import groupby
 
 from gistree.document import Document
 from gistree.formats.faults import FormatError, numbered_lines
@@ -156,9 +156,7 @@ def _signals(column: str, source: Range, target: Range | None, tokens: Tokens, l
             raise FormatError(line, f"cannot read the signal {column[position : position + 40]!r}")
         kind, subtype, places, status = match.groups()
         runs = [run.split("-") for run in places.split(",") if run != "_"]
-        ranges = tokens.ranges(
-            chain.from_iterable(range(int(run[0]), int(run[-1]) + 1) for run in runs), line
-        )
+        ranges = tokens.ranges(((int(run[0]), int(run[-1])) for run in runs), line)
         subtype = kind if kind in WORD_SIGNALS else subtype
         signals.append(Signal(source, kind, subtype, ranges, target, None if status == "_" else status))
         position = match.end()

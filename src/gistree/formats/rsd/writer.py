@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from itertools import groupby
 
 from gistree.document import Document
 from gistree.formats.rsd.reader import WORD_SIGNALS
@@ -57,10 +56,7 @@ def _spelled(signal: Signal, text: str, tokens: Tokens) -> str:
     subtype = signal.subtype
     if signal.type in WORD_SIGNALS:
         subtype = " ".join(text[start:end] for start, end in signal.tokens).lower()
-    runs = []
-    for _, run in groupby(enumerate(tokens.numbers(signal.tokens)), key=lambda pair: pair[1] - pair[0]):
-        numbers = [number for _, number in run]
-        runs.append(f"{numbers[0]}-{numbers[-1]}" if len(numbers) > 1 else str(numbers[0]))
+    runs = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in tokens.runs(signal.tokens)]
     # A subtype may hold hyphens, but none that would pass for the start of the token numbers.
     subtype = re.sub(r"-(?=[0-9_])", " ", _without(";|", subtype))[:200]
     return "-".join(
