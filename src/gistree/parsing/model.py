@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
+ADAPTER = "tuned.safetensors"
 _NODES_LABELLED_AT_ONCE = 1024
 
 
@@ -48,7 +49,7 @@ class ParserModel:
     @classmethod
     def load(cls, folder: ModelFolder) -> "ParserModel":
         settings = ParserSettings.from_manifest(folder.settings)
-        if "encoder.onnx" not in folder.checksums:
+        if ADAPTER in folder.checksums:
             folder = _built(folder)
         return cls(settings, folder.tokenizer(), {name: folder.graph(name) for name in graph_names(settings)})
 
@@ -138,7 +139,7 @@ def _built(adapter: ModelFolder) -> ModelFolder:
     from platformdirs import user_cache_path
 
     cache = Path(os.environ.get("GISTREE_CACHE") or user_cache_path("gistree"))
-    path = cache / f"{adapter.path.name}-{adapter.checksums.get('tuned.safetensors')}"
+    path = cache / f"{adapter.path.name}-{adapter.checksums[ADAPTER]}"
     if not path.exists():
         with needs_extra("accurate"):
             from gistree.train.parser.saving import build_from_adapter

@@ -10,6 +10,8 @@ import onnx
 import torch
 from torch import Tensor, nn
 
+_OPSET = 20
+_BLOCK = 64
 _SMALLEST_QUANTISED = 20_000  # Smaller layers gain nothing.
 
 
@@ -50,6 +52,58 @@ class Int8Linear(Int8Weights):
         )
 
 
+class BlockInt8Linear(Int8Weights):
+    """Quantises each block of each input row apart, so that an outlier spoils no more than its block."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__(layer.weight.reshape(-1, _BLOCK))
+        self.codes = (self.codes.short() + 128).to(torch.uint8).view(layer.out_features, -1, _BLOCK)
+        self.sizes = {"K": layer.in_features, "N": layer.out_features}
+        self.bias = layer.bias
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        outputs = torch.onnx.ops.symbolic(
+            "com.microsoft::MatMulNBits",
+            [inputs, self.codes, self.scales],
+            self.sizes | {"bits": 8, "block_size": _BLOCK, "accuracy_level": 4},
+            dtype=inputs.dtype,
+            shape=(*inputs.shape[:-1], self.sizes["N"]),
+            version=1,
+        )
+        return outputs if self.bias is None else outputs + self.bias
+
+
+class FusedRecurrent(nn.Module):
+    """Exports an LSTM or GRU that starts from zeros as ONNX operators; torch's exporter fixes its length."""
+
+    def __init__(self, layers: nn.LSTM | nn.GRU) -> None:
+        super().__init__()
+        self.kind, self.size, self.batch_first = layers.mode, layers.hidden_size, layers.batch_first
+        self.depth, self.directions = layers.num_layers, ["", "_reverse"][: 1 + layers.bidirectional]
+        for name, weight in layers.named_parameters():
+            self.register_parameter(name, weight)
+
+    def forward(self, inputs: Tensor) -> tuple[Tensor, None]:
+        states = inputs.transpose(0, 1) if self.batch_first else inputs
+        options: dict[str, int | str] = {"hidden_size": self.size}
+        options["direction"] = "bidirectional" if len(self.directions) == 2 else "forward"
+        options |= {"linear_before_reset": 1} if self.kind == "GRU" else {}
+        for layer in range(self.depth):
+            weights = [self._in_onnx_order(f"{name}_l{layer}") for name in ("weight_ih", "weight_hh")]
+            bias = torch.cat([self._in_onnx_order(f"{name}_l{layer}") for name in ("bias_ih", "bias_hh")], 1)
+            shape = (states.shape[0], len(self.directions), states.shape[1], self.size)
+            states = torch.onnx.ops.symbolic(
+                self.kind, [states, *weights, bias], options, dtype=inputs.dtype, shape=shape, version=_OPSET
+            )
+            states = states.transpose(1, 2).flatten(2)
+        return states.transpose(0, 1) if self.batch_first else states, None
+
+    def _in_onnx_order(self, name: str) -> Tensor:
+        gates = [0, 3, 1, 2] if self.kind == "LSTM" else [1, 0, 2]
+        weights = torch.stack([self.get_parameter(name + direction) for direction in self.directions])
+        return weights.unflatten(1, (len(gates), self.size))[:, gates].flatten(1, 2)
+
+
 def export_graph(
     module: nn.Module,
     inputs: Mapping[str, Tensor],
@@ -57,6 +111,7 @@ def export_graph(
     outputs: Sequence[str],
     path: Path,
     linear: Callable[[nn.Linear], nn.Module] | None = Int8Linear,
+    fuse_recurrent: bool = False,
 ) -> None:
     """Export `module(**inputs)`. The sample's dynamic axes must each be 2 or longer.
 
@@ -64,8 +119,10 @@ def export_graph(
     """
     shared = {id(weight): weight for weight in module.parameters()}
     module = copy.deepcopy(module, shared).eval()
-    for name, part in list(module.named_modules()) if linear else ():
-        if linear and isinstance(part, nn.Linear | nn.Embedding) and part.weight.numel() >= _SMALLEST_QUANTISED:
+    for name, part in list(module.named_modules()):
+        if isinstance(part, nn.LSTM | nn.GRU) and fuse_recurrent:
+            module.set_submodule(name, FusedRecurrent(part))
+        elif linear and isinstance(part, nn.Linear | nn.Embedding) and part.weight.numel() >= _SMALLEST_QUANTISED:
             module.set_submodule(name, linear(part) if isinstance(part, nn.Linear) else Int8Embedding(part.weight))
     shapes = {name: dict.fromkeys(dynamic_axes.get(name, ()), torch.export.Dim.DYNAMIC) for name in inputs}
     for noisy in ("torch.onnx", "onnxscript", "onnx_ir"):
@@ -77,7 +134,7 @@ def export_graph(
             input_names=list(inputs),
             output_names=outputs,
             dynamic_shapes=shapes,
-            opset_version=20,
+            opset_version=_OPSET,
             verbose=False,
         )
     assert program is not None
@@ -85,6 +142,11 @@ def export_graph(
     graph = model.graph
     for item in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
         del item.metadata_props[:]  # Stack traces, with the paths of this machine.
+    # Folding constants renames some small weights. Spare copies let `read_weights` find them all.
+    named = {item.name for item in graph.initializer}
+    for name, weight in module.state_dict().items():
+        if name not in named:
+            graph.initializer.append(onnx.numpy_helper.from_array(weight.numpy(), name))
     onnx.save(model, path)
 
 

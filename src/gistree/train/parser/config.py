@@ -14,6 +14,7 @@ class EncoderConfig:
     static: bool = False
     adapter_rank: int = 0
     frozen_layers: int = 0
+    outliers: bool = False
     window: int = 254
     margin: int = 24
     word_size: int = 384

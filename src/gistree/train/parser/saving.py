@@ -1,16 +1,27 @@
 """A parser in torch to a model folder, and back."""
 
 import inspect
-from dataclasses import asdict
+import os
+import sys
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import safetensors.torch
 import torch
 
+from gistree.errors import ModelError
 from gistree.parsing.features import Outline
-from gistree.parsing.model import edu_tables, parser_inputs, pointer_inputs
+from gistree.parsing.model import ADAPTER, edu_tables, parser_inputs, pointer_inputs
 from gistree.parsing.pointing import Step
-from gistree.train.export import export_graph
+from gistree.parsing.settings import ParserSettings
+from gistree.runtime.model_folder import ModelFolder, write_model_folder
+from gistree.train.backbone import blank_backbone, merge_adapters
+from gistree.train.config import updated
+from gistree.train.export import BlockInt8Linear, Int8Linear, export_graph, read_weights
+from gistree.train.parser.config import ParserConfig
+from gistree.train.parser.network import build_network
 from gistree.train.parser.trainable import TrainableParser
 
 _OUTPUTS = {
@@ -22,11 +33,71 @@ _OUTPUTS = {
 }
 
 
-def export_graphs(parser: TrainableParser, folder: Path) -> None:
+def save_parser(parser: TrainableParser, path: Path, card: str) -> None:
+    """Write the graphs or, for an encoder tuned with adapters, only the trained weights."""
+    with write_model_folder(path, "parser", parser.config.languages, _manifest_settings(parser)) as folder:
+        (folder / "README.md").write_text(card, encoding="utf-8")
+        if parser.config.encoder.adapter_rank:
+            weights = parser.parts.named_parameters()
+            tuned = {name: weight.detach().half() for name, weight in weights if weight.requires_grad}
+            (folder / ADAPTER).write_bytes(safetensors.torch.save(tuned))
+        else:
+            _export(parser, folder)
+
+
+def load_parser(folder: ModelFolder) -> TrainableParser:
+    """A saved parser, back in torch. Weights that were stored in int8 keep their rounding."""
+    config, settings = stored_config(folder), ParserSettings.from_manifest(folder.settings)
+    if ADAPTER in folder.checksums:
+        name = os.environ.get("GISTREE_BACKBONE") or config.encoder.name
+        parser = TrainableParser.new(replace(config, encoder=replace(config.encoder, name=name)), settings.labels)
+        if parser.backbone_checksum != folder.settings["backbone_checksum"]:
+            raise ModelError(f"'{name}' is not the encoder that the model '{folder.path}' was tuned on")
+        parser.parts.load_state_dict(safetensors.torch.load(folder.read(ADAPTER)), strict=False)
+    else:
+        shape = folder.settings["backbone"]
+        parts = build_network(blank_backbone(shape), config, len(settings.labels))
+        for name, part in parts.items():
+            weights = read_weights(folder.read(f"{name}.onnx"))
+            part.load_state_dict({key: weights[key] for key in part.state_dict()})
+        parser = TrainableParser(config, settings.labels, folder.tokenizer(), shape, parts)
+    parser.parts.eval()
+    return replace(parser, config=config, origin=str(folder.checksums), calibration=settings.calibration)
+
+
+def stored_config(folder: ModelFolder) -> ParserConfig:
+    return updated(ParserConfig(), folder.settings["config"])
+
+
+def build_from_adapter(adapter: ModelFolder, path: Path) -> None:
+    """Fetch an adapter's backbone, merge the two, and write the graphs to `path`."""
+    _say(f"first use of this model: fetching {stored_config(adapter).encoder.name} (step 1 of 2)")
+    parser = load_parser(adapter)
+    _say(f"converting it for ONNX Runtime, into {path} (step 2 of 2, a few minutes)")
+    merge_adapters(parser.parts)
+    with write_model_folder(path, "parser", adapter.languages, adapter.settings) as folder:
+        _export(parser, folder)
+
+
+def _say(message: str) -> None:
+    print(f"gistree: {message}", file=sys.stderr)
+
+
+def _manifest_settings(parser: TrainableParser) -> dict[str, Any]:
+    return {
+        "decoding": asdict(parser.settings),
+        "config": asdict(replace(parser.config, card="")),
+        "backbone": parser.backbone_shape,
+        "backbone_checksum": parser.backbone_checksum,
+    }
+
+
+def _export(parser: TrainableParser, folder: Path) -> None:
+    parser.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
     outline = Outline(np.resize([2, 0, 1, 0, 0], 23), np.ones(23, np.int64))
     step = Step.of([(0, 5, 1, 2, 0), (5, 9, 1, 2, 1)], [np.arange(1, 5), np.arange(6, 9)])
-    step_arrays = pointer_inputs(step) | parser_inputs(step, outline)
-    sample = {name: torch.tensor(array) for name, array in (outline.edu_inputs() | step_arrays).items()}
+    arrays = outline.edu_inputs() | pointer_inputs(step) | parser_inputs(step, outline)
+    sample = {name: torch.tensor(array) for name, array in arrays.items()}
     sample |= {name: torch.ones(1, 13, dtype=torch.int64) for name in ("ids", "shapes")}
     sample["words"] = torch.zeros(23, parser.config.encoder.word_size)
     sample["state"] = torch.zeros(3, parser.config.network.state_size)
@@ -37,4 +108,6 @@ def export_graphs(parser: TrainableParser, folder: Path) -> None:
         if name == "pointer":
             inputs["items"] = inputs["items"][:, :2].clone()
         axes = dict.fromkeys(inputs, (int(name == "encoder"),))
-        export_graph(part, inputs, axes, _OUTPUTS[name.rstrip("0123456789")], folder / f"{name}.onnx")
+        linear = BlockInt8Linear if name == "encoder" and parser.config.encoder.outliers else Int8Linear
+        outputs = _OUTPUTS[name.rstrip("0123456789")]
+        export_graph(part, inputs, axes, outputs, folder / f"{name}.onnx", linear, fuse_recurrent=True)
