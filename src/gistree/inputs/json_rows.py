@@ -2,26 +2,21 @@
 
 import json
 import re
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Collection, Iterator
+from itertools import chain, islice
 from typing import Any, TextIO
 
 from gistree.errors import InputError
-from gistree.inputs.columns import assign_roles
+from gistree.inputs.columns import assign_roles, candidates
 from gistree.inputs.options import ReadOptions
 from gistree.inputs.row import Row
 from gistree.inputs.sources import Source, read_lines, read_whole
 from gistree.limits import MAX_FIELD_NESTING, MAX_ROW_CHARACTERS, MAX_WHOLE_FILE_SIZE
 
 # Python and pandas write a missing value as NaN, which no other reader of JSON would take back.
-_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _BETWEEN_ROWS = re.compile(r"[\s,\[\]]*")
 _TOO_DEEP = f"the row is nested more than {MAX_FIELD_NESTING} deep"
-
-
-def looks_like_json(start: str) -> bool:
-    """Whether a file that begins so holds JSON rows rather than prose."""
-    return re.match(r'\s*(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:', start) is not None
 
 
 def json_rows(source: Source, text: TextIO, start: str, options: ReadOptions) -> Iterator[Row]:
@@ -30,26 +25,37 @@ def json_rows(source: Source, text: TextIO, start: str, options: ReadOptions) ->
         source.path.suffix.lower() == ".json" and re.match(r'\s*\{.*,[ \t]*\r?\n\s*"', start)
     )
     values = _whole_file(text) if spans_lines else _line_by_line(text)
-    rows = (_row(source, line, value, options) for line, value in values)
-    # If the first rows all lack a column, the file does: say that once.
-    lacking = []
-    for row in rows:
-        lacking.append(row)
-        if "-column" not in (row.error or ""):
+    for line, value in _with_columns_checked(values, options):
+        yield json_row(source, line, value, options)
+
+
+def _with_columns_checked(
+    values: Iterator[tuple[int, Any]], options: ReadOptions
+) -> Iterator[tuple[int, Any]]:
+    """If none of the first rows has a column, the file lacks it: say that once, not for every row."""
+    first: list[tuple[int, Any]] = []
+    keys: dict[str, Any] = {}
+    for line, value in islice(values, 100):
+        first.append((line, value))
+        keys |= value if isinstance(value, dict) else {}
+        wanted = _required(keys, {*options.required, *options.columns})
+        if all(candidates(tuple(keys), role, options.columns.get(role)) for role in wanted):
             break
-        if len(lacking) == 100:
-            raise InputError(lacking[0].error)
-    else:
-        if lacking:
-            raise InputError(lacking[0].error)
-    yield from chain(lacking, rows)
+    if keys:
+        assign_roles(tuple(keys), options.columns, wanted)
+    return chain(first, values)
+
+
+def _required(row: dict[str, Any], roles: Collection[str]) -> set[str]:
+    """EDUs or sentences that are given as strings make up the text."""
+    return set(roles) - ({"text"} if row.get("edus") or row.get("sentences") else set())
 
 
 def _line_by_line(text: TextIO) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(read_lines(text, MAX_ROW_CHARACTERS), 1):
         if line := line.strip().lstrip("\ufeff"):  # Files joined by `cat` keep their BOMs.
             try:
-                yield number, _DECODER.decode(line.removesuffix(","))
+                yield number, DECODER.decode(line.removesuffix(","))
             except (ValueError, RecursionError) as error:
                 yield number, error
 
@@ -61,7 +67,7 @@ def _whole_file(text: TextIO) -> Iterator[tuple[int, Any]]:
         line += content.count("\n", counted, gap.end())
         counted = gap.end()
         try:
-            value, position = _DECODER.raw_decode(content, counted)
+            value, position = DECODER.raw_decode(content, counted)
         except (ValueError, RecursionError) as error:
             raise InputError(f"line {getattr(error, 'lineno', line)}: {_cause(error)}") from None
         yield line, value
@@ -75,7 +81,8 @@ def _cause(error: Exception) -> str:
     return _TOO_DEEP if isinstance(error, RecursionError) else "a number has too many digits"
 
 
-def _row(source: Source, line: int, value: Any, options: ReadOptions) -> Row:
+def json_row(source: Source, line: int, value: Any, options: ReadOptions) -> Row:
+    """The row for a decoded JSON value, or for the error that decoding it raised."""
     try:
         if isinstance(value, Exception):
             raise InputError(_cause(value))
@@ -84,9 +91,7 @@ def _row(source: Source, line: int, value: Any, options: ReadOptions) -> Row:
         if not isinstance(value, dict):
             raise InputError('a row must be a JSON object, such as {"text": "..."}')
         _check_nesting(value)
-        required = {*options.required, *({"text"} & set(options.columns))}
-        if value.get("edus") or value.get("sentences"):  # Given as strings, they make up the text.
-            required.discard("text")
+        required = _required(value, options.required)
         return Row.from_fields(source, line, value, assign_roles(tuple(value), options.columns, required))
     except InputError as error:
         return Row(source, line, error=str(error))

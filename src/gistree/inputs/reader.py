@@ -9,8 +9,9 @@ from typing import TextIO
 from gistree.document import Document
 from gistree.errors import InputError
 from gistree.formats import TREE_FORMATS
-from gistree.inputs.json_rows import json_rows, looks_like_json
+from gistree.inputs.json_rows import json_rows
 from gistree.inputs.options import ReadOptions
+from gistree.inputs.recognition import format_from_start
 from gistree.inputs.row import Row
 from gistree.inputs.sources import PathLike, Source, find_sources, open_text, read_whole
 from gistree.inputs.tables import delimited_rows, workbook_rows
@@ -54,7 +55,9 @@ def _rows(source: Source, options: ReadOptions) -> Iterator[Row]:
         yield from workbook_rows(source, options)
         return
     with open_text(source, options.encoding) as (text, start):
-        if name == "json" or (name is None and looks_like_json(start)):
+        if name is None or (name == "text" and not options.format):
+            name = format_from_start(start, has_suffix=name is not None)
+        if name == "json":
             yield from json_rows(source, text, start, options)
         elif name in ("csv", "tsv"):
             yield from delimited_rows(source, text, "," if name == "csv" else "\t", options)

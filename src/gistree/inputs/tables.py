@@ -2,12 +2,13 @@
 
 import csv
 import io
+import json
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from itertools import chain, islice, zip_longest
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from gistree.errors import InputError
 from gistree.inputs.columns import USUAL_NAMES, assign_roles, candidates
@@ -28,11 +29,17 @@ def delimited_rows(source: Source, text: TextIO, usual_delimiter: str, options: 
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
     lines = read_lines(text, MAX_ROW_CHARACTERS)
     top = list(islice(lines, _HEADER_WITHIN))
-    delimiter = max([usual_delimiter, *",;\t|"], key=lambda each: _find_header(_split(top, each), options)[0])
-    return _rows_under_header(source, _split(chain(top, lines), delimiter), delimiter, options)
+    delimiter = max(
+        [usual_delimiter, *",;\t|"], key=lambda each: _find_header(_split(top, each), options)[:2]
+    )
+    header = top[_find_header(_split(top, delimiter), options).line - 1] if top else ""
+    if delimiter not in header:  # One column, so a comma in it is text.
+        delimiter = "\x1f"
+    table = _split(chain(top, lines), delimiter, is_padded=f"{delimiter} " in header or header[:1] == " ")
+    return _rows_under_header(source, table, delimiter, options)
 
 
-def _split(lines: Iterable[str], delimiter: str) -> Iterator[Cells]:
+def _split(lines: Iterable[str], delimiter: str, is_padded: bool = True) -> Iterator[Cells]:
     """Split lines into cells. A stray quote costs its own row, and never swallows the rows below."""
     source = iter(lines)
     again: list[str] = []  # Lines to read once more, last first.
@@ -43,16 +50,19 @@ def _split(lines: Iterable[str], delimiter: str) -> Iterator[Cells]:
             taken.append(line)
             yield line
 
-    number = 1
+    number, lines_read_again = 1, 0
     while True:
         try:
-            for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True):
+            for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=is_padded, strict=True):
                 yield number, cells
                 number += len(taken)
                 taken.clear()
             return
         except csv.Error:
             yield number, _split_loosely(taken[0], delimiter)
+            lines_read_again += len(taken)
+            if lines_read_again > 10 * (number + len(taken) + len(again)) + 1000:
+                raise InputError(f"from line {number} on, the quotes do not pair up") from None
             number += 1
             again += reversed(taken[1:])
             taken.clear()
@@ -60,7 +70,7 @@ def _split(lines: Iterable[str], delimiter: str) -> Iterator[Cells]:
 
 def _split_loosely(line: str, delimiter: str) -> list[str] | InputError:
     """Read a line whose quotes break the rules of CSV."""
-    if delimiter == "\t":  # Plain TSV has no quoting: a quote is part of the text.
+    if delimiter in "\t\x1f":  # Plain TSV has no quoting: a quote is part of the text.
         return line.rstrip("\r\n").split("\t")
     with suppress(csv.Error):  # Padding after a closing quote.
         tight = re.sub(rf'" +(?=[{delimiter}\r\n]|$)', '"', line)
@@ -81,7 +91,7 @@ def workbook_rows(source: Source, options: ReadOptions) -> Iterator[Row]:
             )
         with closing(openpyxl.load_workbook(data, read_only=True, data_only=True)) as workbook:
             sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
-            tables = [sheet for sheet in sheets if _find_header(_sheet_cells(sheet), options)[0][0]]
+            tables = [sheet for sheet in sheets if _find_header(_sheet_cells(sheet), options).roles]
             for sheet in tables or sheets[:1]:
                 yield from _rows_under_header(source, _sheet_cells(sheet), None, options)
     except (InputError, OSError):
@@ -98,29 +108,34 @@ def _sheet_cells(sheet: Any) -> Iterator[Cells]:
         yield number, ["" if value is None else unescape(str(value)) for value in values]
 
 
-def _find_header(table: Iterable[Cells], options: ReadOptions) -> tuple[tuple[int, int, int], int]:
-    """The header's rank, which starts with how many roles it names, and its line."""
-    best, best_line = (0, 0, 0), 0
+class _Header(NamedTuple):
+    roles: int  # How many it names, or 0 if the text is not among them.
+    width: int
+    line: int
+
+
+def _find_header(table: Iterable[Cells], options: ReadOptions) -> _Header:
+    """The first row that names the text column and is no title or data. Failing that, the first widest."""
+    best, widest = _Header(0, 0, 0), 0
     for line, cells in islice(table, _HEADER_WITHIN):
-        if isinstance(cells, InputError):
-            continue
-        names = tuple(cell.strip()[:200] for cell in cells if cell.strip())
-        found = [role for role in USUAL_NAMES if candidates(names, role, options.columns.get(role))]
-        if best[0] and len(names) <= best[1]:
-            if best[1] > 1:  # Only a one-cell title, such as "Reviews", gives way to a wider row.
+        names = () if isinstance(cells, InputError) else tuple(cell[:200] for cell in cells if cell.strip())
+        roles = [role for role in USUAL_NAMES if candidates(names, role, options.columns.get(role))]
+        # Data may hold a word such as "review", but is no wider than its header.
+        if "text" in roles and (len(roles) > 1 or len(names) > widest):
+            best = _Header(len(roles), len(names), line)
+            if best.width > 1:  # One cell, such as "Reviews", may be a title.
                 break
-        elif (rank := (len(found) * ("text" in found), len(names), -line))[0] or (
-            not best[0] and best[1] < min(len(names), 2)
-        ):
-            best, best_line = rank, line
-    return best, best_line
+        elif not best.roles and len(names) > widest:
+            best = _Header(0, len(names), line)
+        widest = max(widest, len(names))
+    return best
 
 
 def _rows_under_header(
     source: Source, table: Iterator[Cells], delimiter: str | None, options: ReadOptions
 ) -> Iterator[Row]:
     top = list(islice(table, _HEADER_WITHIN))
-    header_line = _find_header(top, options)[1]
+    header_line = _find_header(top, options).line
     written = dict(top).get(header_line)
     if not isinstance(written, list):
         return  # An empty table.
@@ -129,6 +144,7 @@ def _rows_under_header(
     known = {name for found in roles.values() if len(found) == 1 for name in found}
     names = _field_names(header, known)
     roles = {role: tuple(names[header.index(name)] for name in found) for role, found in roles.items()}
+    last_text_column = max(map(names.index, roles["text"]), default=0)
     for line, cells in chain(top, table):
         if line <= header_line or cells == written:  # Files joined by `cat` repeat their header.
             continue
@@ -136,6 +152,10 @@ def _rows_under_header(
             yield Row(source, line, error=str(cells))
         elif not any(cell.strip() for cell in cells):
             continue
+        elif delimiter and len(cells) <= last_text_column:
+            yield Row(
+                source, line, error=f"the row ends after {len(cells)} of {len(header)} cells, with no text"
+            )
         elif delimiter and any(cell.strip() for cell in cells[len(header) :]):
             cause = f"put a cell in quotes if it holds {delimiter!r}"
             yield Row(
@@ -147,27 +167,31 @@ def _rows_under_header(
 
 def _field_names(header: tuple[str, ...], known: set[str]) -> list[str]:
     """Lower-case the columns that have a role, and number those that repeat a name."""
-    names: dict[int, str] = {}
-    seen = set()
-    for index, cell in enumerate(header):
+    names, seen = [], set()
+    for number, cell in enumerate(header, 1):
         name = cell.lower() if cell in known and cell.lower() not in header else cell
-        names[index] = f"{name}_{index + 1}" if name and name in seen else name
+        names.append(f"{name}_{number}" if name and name in seen else name)
         seen.add(name)
-    return list(names.values())
+    return names
 
 
 def _fields(names: list[str], cells: list[str], roles: dict[str, tuple[str, ...]]) -> dict[str, Any]:
+    """A row as it would be in JSON. Cells stay strings, but for a rating and lists of EDUs or sentences."""
     fields: dict[str, Any] = {
-        name or f"column_{index}": cell
-        for index, (name, cell) in enumerate(zip_longest(names, cells), 1)
-        if name or (cell and cell.strip())
+        name or f"column_{number}": cell
+        for number, (name, cell) in enumerate(zip_longest(names, cells, fillvalue=""), 1)
+        if name or cell.strip()
     }
-    for name in roles["text"]:
-        fields[name] = fields[name] or ""
     for name in roles["id"]:
-        fields[name] = (fields[name] or "").strip() or None
+        fields[name] = fields[name].strip() or None
     for name in roles["rating"]:
-        if re.fullmatch(r"\s*[-+]?\d+([.,]\d{1,2})?\s*", fields[name] or ""):
+        if re.fullmatch(r"\s*[-+]?(0|[1-9]\d{0,8})([.,]\d{1,2})?\s*", fields[name]):
             rating = parse_rating(fields[name])
             fields[name] = int(rating) if rating.is_integer() else rating
-    return {name: "" if cell is None and name not in roles["id"] else cell for name, cell in fields.items()}
+    for name in ("edus", "sentences", "nodes"):
+        if fields.get(name, "").startswith("["):
+            with suppress(ValueError, RecursionError):
+                fields[name] = json.loads(fields[name])
+        elif fields.get(name) and name not in roles["text"]:  # Such as a count of sentences.
+            fields[f"original_{name}"] = fields.pop(name)
+    return fields

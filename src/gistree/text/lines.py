@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad\0"
-LINE_END = re.compile(r"(\r{1,2}\n|[\n\r\x85\u2028]|(?=\u2029)|(?<=\u2029))")
-
-_CLOSERS = "\"'”’»)]*_`" + INVISIBLE
-_OPENERS = "\"'“‘«([*_`" + INVISIBLE
+_INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad\0"
+_SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))
+_LINE_END = re.compile(r"(\r{1,2}\n|[\n\r\x85\u2028]|(?=\u2029)|(?<=\u2029))")
+_CLOSERS = "\"'”’»)]*_`"
+_OPENERS = "\"'“‘«([*_`"
 _STOPS = (".", "!", "?", "…", ":", "。", "！", "？")
 # A line that ends in one of these goes on.
 _LEADS_ON = re.compile(
-    r"[,(\[&=+/–—]$|\w[-\u00ad]$"
+    r"[,(\[&=+/–—]$|\w-$"
     r"|(?:^|\s)(?:a|an|the|of|and|or|nor|but|than|whose|my|our|your|their|because|The|[A-Z]\."
     r"|(?:Mr|Mrs|Ms|Dr|Prof|St|Fig|vs|e\.g|i\.e|cf|al|pp?)\.)$"
 )
@@ -38,18 +38,22 @@ Run = Sequence[Line]  # Lines with no blank line between them.
 
 def split_lines(text: str) -> Iterator[Line]:
     """Every line of the text. A blank one has no content."""
-    parts = LINE_END.split(text) if not text.isascii() or "\r" in text else None
+    if any(end in text for end in "\r\x85\u2028\u2029"):
+        parts = _LINE_END.split(text)
+        raws, end_lengths = parts[::2], [*map(len, parts[1::2]), 0]
+    else:
+        raws = text.split("\n")
+        end_lengths = [1] * len(raws)
     offset = 0
-    for index, raw in enumerate(text.split("\n") if parts is None else parts[::2]):
+    for raw, end_length in zip(raws, end_lengths, strict=True):
         content = raw.strip()
-        indent = len(raw) - len(raw.lstrip())
-        start = offset + indent
+        margin = raw[: len(raw) - len(raw.lstrip())]
+        start = offset + len(margin)
         end = start + len(content)
-        if content and (content[0] in INVISIBLE or content[-1] in INVISIBLE):
-            content = re.sub(f"[{INVISIBLE[:-2]}\0]", "", content).strip()
-            content = content if content.replace("\u00ad", "").strip() else ""
-        yield Line(start, end, indent, content)
-        offset += len(raw) + (1 if parts is None else len("".join(parts[2 * index + 1 : 2 * index + 2])))
+        if content and (content[0] in _INVISIBLE or content[-1] in _INVISIBLE):
+            content = content.strip(_INVISIBLE + _SPACES)
+        yield Line(start, end, len(margin.expandtabs(4)), content)
+        offset += len(raw) + end_length
 
 
 class _Break(NamedTuple):
@@ -133,6 +137,8 @@ def _is_chat(run: Run, breaks: list[_Break], width: int) -> bool:
     if last.endswith((".", ":")) or (
         _ends_in_stop(run[-1]) and run[0].content.lstrip(_OPENERS)[:1].isupper()
     ):
+        return False
+    if sum(bool(_INNER_STOP.search(line.content)) or line.content.endswith(".") for line in run) > 1:
         return False
     ragged = sum(
         each.needed <= _FULL * width or width < _NARROWEST_WRAP for each in breaks if not each.leads_on

@@ -46,8 +46,8 @@ def read_markdown(text: str, lines: Sequence[Line]) -> Structure | None:
         underlined or kinds.count("item") > 1 or set(kinds) - {"item", "rule"} or _introduced(lines, marks)
     ):
         return None
-    source = "\n".join(_source_lines(text, lines, marks))
-    return _Reader(lines).read(_parser().parse(source))
+    source = "\n".join(_source_lines(lines, marks))
+    return _Reader(text, lines).read(_parser().parse(source))
 
 
 def _find_marks(lines: Sequence[Line]) -> dict[int, str]:
@@ -91,10 +91,9 @@ def _introduced(lines: Sequence[Line], marks: dict[int, str]) -> bool:
     return any(kind == "item" and index and lines[index - 1].content for index, kind in marks.items())
 
 
-def _source_lines(text: str, lines: Sequence[Line], marks: dict[int, str]) -> Iterator[str]:
+def _source_lines(lines: Sequence[Line], marks: dict[int, str]) -> Iterator[str]:
     """The lines as markdown-it should see them. Only line numbers are taken from its result."""
-    indents = [len(text[line.start - line.indent : line.start].expandtabs(4)) for line in lines]
-    margin = min(indent for indent, line in zip(indents, lines, strict=True) if line.content)
+    margin = min(line.indent for line in lines if line.content)
     front_matter = _front_matter(lines)
     for index, line in enumerate(lines):
         content = " ".join(line.content.split())
@@ -106,7 +105,7 @@ def _source_lines(text: str, lines: Sequence[Line], marks: dict[int, str]) -> It
             content = re.sub(r"^\d+", lambda number: "1".zfill(len(number[0])), content)
         elif index not in marks and re.match(r"[#>]|~~~|(?:[-+*]|\d+[.)])(?: (?![-*] [-*])|$)", content):
             content = "x" + content
-        yield " " * (indents[index] - margin) + content
+        yield " " * (line.indent - margin) + content
 
 
 def _front_matter(lines: Sequence[Line]) -> tuple[int, ...]:
@@ -147,8 +146,8 @@ def _parser() -> "MarkdownIt":
 
 
 class _Reader:
-    def __init__(self, lines: Sequence[Line]) -> None:
-        self._lines = lines
+    def __init__(self, text: str, lines: Sequence[Line]) -> None:
+        self._text, self._lines = text, lines
         self._structure = Structure()
         self._next_line = 0  # The first that no run has taken.
         self._prose_is_open = False
@@ -256,9 +255,8 @@ class _Reader:
         found = marks.match(line.content)
         if not found or not found[0]:
             return line
-        content = line.content[found.end() :]
-        self._structure.markup.append((line.start, line.end - len(content)))
-        return line._replace(content=content)
+        self._structure.markup.append((line.start, self._text.index(line.content, line.start) + found.end()))
+        return line._replace(content=line.content[found.end() :])
 
 
 def _looks_like_code(contents: list[str]) -> bool:
