@@ -59,7 +59,9 @@ class LabelledRow:
         return tuple(map(Passage.of, self.documents))
 
 
-def read_labelled_rows(paths: Sequence[str | Path | InputFile], options: ReadOptions | None = None) -> Iterator[LabelledRow]:
+def read_labelled_rows(
+    paths: Sequence[str | Path | InputFile], options: ReadOptions | None = None
+) -> Iterator[LabelledRow]:
     """Raise at the first bad row, naming its file and line."""
     for row in read_rows(paths, replace(options or ReadOptions(), required=())):
         with row.located():

@@ -37,7 +37,9 @@ class Budget:
             raise UsageError(f"ratio must be between 0 and 1, not {self.ratio!r}")
         if self.max_length is not None and self.length is None:
             raise UsageError("max_length needs length, a function that measures a string")
-        if self.length is not None and (given not in (["max_length"], ["ratio"]) or not callable(self.length)):
+        if self.length is not None and (
+            given not in (["max_length"], ["ratio"]) or not callable(self.length)
+        ):
             raise UsageError("length must be a function that measures a string, with max_length or ratio")
 
     @property

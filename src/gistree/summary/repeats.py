@@ -7,7 +7,9 @@ from gistree.summary.terms import find_words, stem
 
 _FILLERS = frozenset(("a", "an", "the", "that", "also", "and", "indeed", "actually", "just", "really"))
 # A difference in one of these, or in a number, is a difference in what is said.
-_DECISIVE = re.compile(r"\d+(?:[.,]\d+)*|[-+<>=%$€£]|\b(?:no|not|never|nor|none|without|only|if|unless)\b|n't")
+_DECISIVE = re.compile(
+    r"\d+(?:[.,]\d+)*|[-+<>=%$€£]|\b(?:no|not|never|nor|none|without|only|if|unless)\b|n't"
+)
 _LEAST_SHARE = 0.7
 
 

@@ -37,19 +37,26 @@ class Excerpt:
 class Summary:
     """`text` is the `spans` in reading order, with a mark wherever a sentence was cut.
 
-    `passages` are the untouched input texts. `note` says why a summary is empty or misses its best sentence.
+    `passages` are the untouched input texts, and `parts` each one's share of `text`.
+    `note` says why a summary is empty or misses its best sentence.
     """
 
     text: str = ""
     spans: tuple[Excerpt, ...] = ()
     question: str | None = None
     passages: tuple[str, ...] = field(default=(), repr=False)
+    parts: tuple[str, ...] = field(default=(), repr=False)
     note: str | None = None
     id: str | int | None = None
     fields: dict[str, Any] = field(default_factory=dict)
 
     def __str__(self) -> str:
         return self.text
+
+    def _repr_html_(self) -> str:
+        from gistree.render.html import notebook_html
+
+        return notebook_html(self)
 
     def to_record(self) -> dict[str, Any]:
         """The JSON record. The input row's other fields pass through."""

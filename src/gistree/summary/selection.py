@@ -1,49 +1,23 @@
 """Choose sentences, or parts of them, within a budget."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gistree.summary.outline import Outline
 from gistree.summary.repeats import Repeats
 from gistree.summary.result import CUT_MARK
 from gistree.summary.scores import Scores
-from gistree.summary.source import Sentence, Source
+from gistree.summary.source import Source
+from gistree.summary.terms import Floats, scaled
 
 # A heading that echoes the question does not answer it.
 _HEADING_WEIGHT = 0.05
 # Of a sentence's worth, this much is spread evenly and the rest follows the method's focus.
 _EVEN_SHARE = 0.15
-
-
-@dataclass(frozen=True, slots=True)
-class Outline:
-    """A sentence as runs of text `(start, end, part)`, with offsets into the sentence.
-
-    Part 0 is the core. Any other may be left out, and may be kept only with the part that `parents` names.
-    """
-
-    runs: tuple[tuple[int, int, int], ...]
-    parents: tuple[int, ...] = (0,)
-
-    @classmethod
-    def whole(cls, sentence: Sentence) -> "Outline":
-        return cls(((0, len(sentence.text), 0),))
-
-    def needs(self, part: int) -> set[int]:
-        """The part and those that it cannot stand without."""
-        parts = {0}
-        while part:
-            parts.add(part)
-            part = self.parents[part]
-        return parts
-
-    def ranges(self, parts: Collection[int]) -> Iterator[tuple[int, int] | None]:
-        """Each kept stretch, and None for each cut."""
-        for kept, group in groupby(self.runs, key=lambda run: run[2] in parts):
-            runs = list(group)
-            yield (runs[0][0], runs[-1][1]) if kept else None
+# With no limit on words, a part is dropped if it is worth less than this much of its sentence's best.
+_LEAST_SHARE = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,26 +39,45 @@ def rank_sentences(source: Source, scores: Scores) -> list[Choice]:
     sentences = [source.sentences[number] for number in scores.candidates]
     values = scores.values * [_HEADING_WEIGHT if found.block.kind == "heading" else 1 for found in sentences]
     return [
-        Choice(int(scores.candidates[best]), float(values[best]), Outline.whole(sentences[best]))
+        Choice(int(scores.candidates[best]), float(values[best]), Outline.whole(sentences[best].text))
         for best in np.argsort(-values, kind="stable")
     ]
 
 
-def rank_parts(sentences: Sequence[Choice], scores: Scores, outlines: Sequence[Outline]) -> list[Choice]:
-    """Each part of the sentences, with what it needs, in falling order of its worth."""
-    ranked = []
-    for sentence, outline in zip(sentences, outlines, strict=True):
-        starts, ends, parts = np.array(outline.runs).T
-        shares = np.bincount(parts, ends - starts) / (ends - starts).sum()
-        if sentence.number in scores.focus:
-            offsets, weights = scores.focus[sentence.number]
-            holders = parts[np.searchsorted(starts, offsets, side="right").clip(1) - 1]
-            focus = np.bincount(holders, weights, len(shares)) / max(weights.sum(), 1e-9)
-            shares = _EVEN_SHARE * shares + (1 - _EVEN_SHARE) * focus
-        for part, share in enumerate(shares / shares.max()):
-            choice = Choice(sentence.number, sentence.score, outline, frozenset(outline.needs(part)))
-            ranked.append((sentence.score * share, choice))
+def leading(source: Source, ranked: list[Choice], wanted: int) -> list[Choice]:
+    """The best sentences: enough to fill `wanted` words twice over, and a few more."""
+    totals = np.cumsum(source.words[[choice.number for choice in ranked]])
+    return ranked[: int(np.searchsorted(totals, 2 * wanted)) + 3]
+
+
+def rank_parts(sentences: Sequence[Choice], scores: Scores) -> list[Choice]:
+    """Each part of the outlined sentences, with what it needs, in falling order of its worth."""
+    ranked = [
+        (sentence.score * share, replace(sentence, parts=sentence.outline.needs(part)))
+        for sentence in sentences
+        for part, share in enumerate(_shares(sentence, scores))
+    ]
     return [choice for _, choice in sorted(ranked, key=lambda item: -item[0])]
+
+
+def trimmed(sentence: Choice, scores: Scores) -> Choice:
+    """An outlined sentence without its parts of little worth."""
+    worthy = np.flatnonzero(_shares(sentence, scores) >= _LEAST_SHARE).tolist()
+    return replace(sentence, parts=frozenset().union(*map(sentence.outline.needs, worthy)))
+
+
+def _shares(sentence: Choice, scores: Scores) -> Floats:
+    """Each part's worth, as a share of the best part's."""
+    starts, ends, parts = np.array(sentence.outline.runs).T
+    shares = np.bincount(parts, ends - starts) / (ends - starts).sum()
+    if sentence.number in scores.focus:
+        offsets, weights = scores.focus[sentence.number]
+        holders = parts[np.searchsorted(starts, offsets, side="right").clip(1) - 1]
+        shares = (
+            _EVEN_SHARE * shares
+            + (1 - _EVEN_SHARE) * np.bincount(holders, weights, len(shares)) / weights.sum()
+        )
+    return scaled(shares)
 
 
 def without_repeats(source: Source, ranked: Sequence[Choice], count: int) -> list[Choice]:
@@ -100,7 +93,9 @@ def without_repeats(source: Source, ranked: Sequence[Choice], count: int) -> lis
     return kept
 
 
-def fill(source: Source, ranked: Sequence[Choice], ceiling: int, measure: Callable[[str], int]) -> list[Choice]:
+def fill(
+    source: Source, ranked: Sequence[Choice], ceiling: int, measure: Callable[[str], int]
+) -> list[Choice]:
     """Take each choice in turn that is no repeat and still fits. The joined text never passes `ceiling`."""
     steps: list[Choice] = []
     kept: dict[int, tuple[frozenset[int], int]] = {}

@@ -10,6 +10,7 @@ import numpy as np
 
 from gistree.document import Document
 from gistree.summary.budget import count_words
+from gistree.summary.outline import Outline
 from gistree.summary.terms import TermIndex
 from gistree.text.layout import Block, find_layout
 from gistree.text.sentences import split_sentences, visible_text
@@ -50,11 +51,14 @@ class Sentence:
 class Source:
     """The sentences of all passages, in reading order."""
 
-    def __init__(self, passages: Sequence[Passage]) -> None:
+    def __init__(self, passages: Sequence[Passage], sentences: list[Sentence] | None = None) -> None:
         self.passages = tuple(passages)
         self.texts = tuple(passage.text for passage in passages)
-        self.sentences = [found for item in enumerate(passages) for found in _find_sentences(*item)]
+        self.sentences = sentences or [
+            found for item in enumerate(passages) for found in _find_sentences(*item)
+        ]
         self.words = np.array([count_words(sentence.text) for sentence in self.sentences], dtype=np.int64)
+        self.outlines: dict[int, Outline] = {}  # Of the sentences that have been parsed.
 
     @cached_property
     def index(self) -> TermIndex:

@@ -8,54 +8,209 @@ from typing import Any
 
 from gistree.document import Document
 from gistree.errors import InputError, UsageError
+from gistree.inputs.row import Row
+from gistree.limits import MAX_TEXT_CHARACTERS, check_text
+from gistree.runtime.threads import ordered_map, thread_count
 from gistree.summary.baselines import BASELINES
 from gistree.summary.budget import Budget
+from gistree.summary.clauses import ClauseFinder
+from gistree.summary.network import Network
 from gistree.summary.options import METHODS, UNITS
 from gistree.summary.result import Excerpt, Summary
-from gistree.summary.selection import Choice, fill, join, rank_sentences, without_repeats
+from gistree.summary.rows import document_of, passages_of
+from gistree.summary.scores import Method
+from gistree.summary.selection import (
+    Choice,
+    fill,
+    join,
+    leading,
+    rank_parts,
+    rank_sentences,
+    trimmed,
+    without_repeats,
+)
 from gistree.summary.source import Passage, Source
+from gistree.text.language import check_language
+from gistree.text.sentences import plain_text
 
-Texts = str | Document | Sequence[str | Document]
+Texts = str | Document | Iterable[str | Document]
+
+_TEXTS_REMEMBERED = 8
 
 
 class Summarizer:
+    """Summarises any number of texts with one method. It is thread-safe.
+
+    `method` is a name or a function that scores sentences. `parser` is loaded only when clauses are needed.
+    The last few texts stay split and parsed, so more questions on one cost only their own scoring.
+    """
+
     def __init__(
         self,
         model: str | Path = "summarizer",
-        method: str = "hscm",
+        method: str | Method = "hscm",
         threads: int | None = None,
         language: str | None = None,
         parser: str | Path = "fast",
     ) -> None:
-        if method not in METHODS:
+        if not callable(method) and method not in METHODS:
             raise UsageError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
-        self._score = BASELINES.get(method, BASELINES["bm25"])
-        self._source = lru_cache(8)(Source)
+        self.threads = thread_count(threads)
+        self._languages: tuple[str, ...] = ()
+        if method == "hscm":
+            method = Network.load(model, self.threads)
+            self._languages = () if language else method.languages
+        self.score = BASELINES[method] if isinstance(method, str) else method
+        self._clauses = ClauseFinder(parser)
+        self._source = lru_cache(_TEXTS_REMEMBERED)(self._read)
 
-    def summarize(self, text: Texts, question: str | None = None, *, unit: str = "sentence", **limits: Any) -> Summary:
-        budget = Budget(**limits)
-        many = not isinstance(text, str | Document)
-        documents = [Document(x) if isinstance(x, str) else x for x in (text if many else [text])]
+    def summarize(
+        self,
+        text: Texts,
+        question: str | None = None,
+        *,
+        words: int | None = None,
+        sentences: int | None = None,
+        ratio: float | None = None,
+        max_length: int | None = None,
+        length: Callable[[str], int] | None = None,
+        unit: str = "sentence",
+    ) -> Summary:
+        """Quote the sentences or clauses that best answer `question`, from one text or a list of passages.
+
+        The budget is one of `words`, `sentences`, `ratio`, or `max_length` as `length` measures it. It is
+        never exceeded. With no budget the model picks the length; with no question the summary is general.
+        """
+        budget = Budget(words, sentences, ratio, max_length, length)
+        if unit not in UNITS:
+            raise UsageError(f"unit must be {' or '.join(UNITS)}, not {unit!r}")
+        single = isinstance(text, str | Document | bytes | dict) or not isinstance(text, Iterable)
+        documents = _as_documents([text] if single else text)
+        summary = Summary(id=documents[0].id, fields=dict(documents[0].fields)) if single else Summary()
+        question = _checked_question(question) or _checked_question(summary.fields.get("question"))
         source = self._source(tuple(map(Passage.of, documents)))
-        fields = {} if many else dict(documents[0].fields)
-        question = (question or fields.get("question") or "").strip()
-        summary = Summary("", (), question or None, source.texts, None, None if many else documents[0].id, fields)
-        if not source.sentences:
-            return summary
-        scores = self._score(source, question, 0)
-        ranked = rank_sentences(source, scores)
+        choices, note = self._choose(source, plain_text(question or "").strip(), budget, unit)
+        names = [None if single else n if found.id is None else found.id for n, found in enumerate(documents)]
+        spans = tuple(_excerpts(source, choices, names))
+        summary = replace(summary, question=question, passages=source.texts, parts=_parts(source, choices))
+        return replace(summary, text=join(source, choices), spans=spans, note=note)
+
+    def summarize_row(self, row: Row, question: str | None = None, **options: Any) -> Summary:
+        """Summarise a row's `text` or its list of `passages`. The row's own question comes before `question`."""
+        question = row.question() or question
+        if (passages := passages_of(row)) is None:
+            return self.summarize(document_of(row), question, **options)
+        fields = {name: value for name, value in row.record.items() if name not in ("passages", "text")}
+        return replace(
+            self.summarize(passages, question, **options), id=fields.pop("id", None), fields=fields
+        )
+
+    def pipe(self, texts: Iterable[Texts], question: str | None = None, **options: Any) -> Iterator[Summary]:
+        """Summarise each text on its own, streaming in order. The options are those of `summarize`."""
+        return ordered_map(lambda text: self.summarize(text, question, **options), texts, self.threads)
+
+    def check(self, text: str) -> None:
+        """Raise `InputError` if the text is too long, or plainly not in the model's language."""
+        check_text(text)
+        if self._languages:
+            check_language(text, self._languages)
+
+    def _read(self, passages: tuple[Passage, ...]) -> Source:
+        for passage in passages:
+            self.check(passage.text)
+        return Source(passages)
+
+    def _choose(
+        self, source: Source, question: str, budget: Budget, unit: str
+    ) -> tuple[list[Choice], str | None]:
+        """What to keep, and a note if the budget got in the way."""
         ceiling = budget.ceiling(source.texts)
+        if not source.sentences:
+            return [], "the text is empty"
+        if ceiling == 0 or budget.sentences == 0:
+            return [], "the budget leaves no room"
+        wanted = _words_wanted(source, budget, ceiling)
+        scores = self.score(source, question, wanted)
+        ranked = rank_sentences(source, scores)
         if ceiling is None:
-            choices = without_repeats(source, ranked, scores.count if budget.sentences is None else budget.sentences)
-        else:
-            choices = fill(source, ranked, ceiling, budget.measure)
-        spans = []
-        for choice in sorted(choices, key=lambda c: c.number):
-            s = source.sentences[choice.number]
-            name = documents[s.passage].id
-            spans.append(Excerpt(s.start, s.end, choice.score, s.text, s.passage, (s.passage if name is None else name) if many else None))
-        return replace(summary, text=join(source, choices), spans=tuple(spans))
+            choices = without_repeats(source, ranked, budget.sentences or scores.count)
+            if unit == "clause":
+                choices = [trimmed(choice, scores) for choice in self._outlined(source, choices)]
+            return choices, None
+
+        choices = fill(source, ranked, ceiling, budget.measure) if unit == "sentence" else []
+        if (
+            not choices
+        ):  # Only the sentences that could win a place are parsed; the others may fill what is left.
+            best = self._outlined(source, leading(source, ranked, wanted))
+            choices = fill(source, rank_parts(best, scores) + ranked[len(best) :], ceiling, budget.measure)
+        if not choices:
+            return [], "no sentence, nor any clause that can stand alone, fits the budget"
+        if all(choice.number != ranked[0].number for choice in choices):
+            return (
+                choices,
+                f"the best sentence, of {source.words[ranked[0].number]} words, does not fit the budget",
+            )
+        return choices, None
+
+    def _outlined(self, source: Source, choices: list[Choice]) -> list[Choice]:
+        return [replace(choice, outline=self._clauses.outline(source, choice.number)) for choice in choices]
 
 
-def summarize(text: Texts, question: str | None = None, *, method: str = "hscm", **options: Any) -> Summary:
-    return Summarizer(method=method).summarize(text, question, **options)
+def _as_documents(texts: Any) -> list[Document]:
+    documents = [text if isinstance(text, Document) else Document(text) for text in texts]
+    for document in documents:
+        check_text(document.text)
+    if sum(len(document.text) for document in documents) > MAX_TEXT_CHARACTERS:
+        raise InputError(f"the passages together pass the limit of {MAX_TEXT_CHARACTERS:,} characters")
+    return documents
+
+
+def _checked_question(question: object) -> str | None:
+    if question is not None and not isinstance(question, str):
+        raise InputError(f"the question must be a string, not {type(question).__name__}")
+    return question if question and question.strip() else None
+
+
+def _words_wanted(source: Source, budget: Budget, ceiling: int | None) -> int:
+    """Roughly how many words the budget holds, which decides how much of a long text is read closely."""
+    if ceiling is None:
+        return int(min(budget.sentences or 0, len(source.words)) * source.words.mean())
+    sample = " ".join(sentence.text for sentence in source.sentences[:20])[:2000]
+    ceiling = min(ceiling, MAX_TEXT_CHARACTERS)
+    return int(ceiling * len(sample.split()) / max(budget.measure(sample), 1))
+
+
+def _parts(source: Source, choices: list[Choice]) -> tuple[str, ...]:
+    shares: list[list[Choice]] = [[] for _ in source.passages]
+    for choice in choices:
+        shares[source.sentences[choice.number].passage].append(choice)
+    return tuple(join(source, share) for share in shares)
+
+
+def _excerpts(source: Source, choices: list[Choice], names: Sequence[str | int | None]) -> Iterator[Excerpt]:
+    for choice in sorted(choices, key=lambda choice: choice.number):
+        sentence = source.sentences[choice.number]
+        for start, end in filter(None, choice.outline.ranges(choice.parts)):
+            quoted, passage = sentence.text[start:end], sentence.passage
+            yield Excerpt(
+                sentence.start + start, sentence.start + end, choice.score, quoted, passage, names[passage]
+            )
+
+
+_shared_summarizer = lru_cache(4)(Summarizer)
+
+
+def summarize(
+    text: Texts,
+    question: str | None = None,
+    *,
+    model: str | Path = "summarizer",
+    method: str = "hscm",
+    threads: int | None = None,
+    language: str | None = None,
+    parser: str | Path = "fast",
+    **options: Any,
+) -> Summary:
+    """Summarise with a `Summarizer` that is loaded once. The options are those of `Summarizer.summarize`."""
+    return _shared_summarizer(model, method, threads, language, parser).summarize(text, question, **options)

@@ -10,21 +10,26 @@ from gistree.text.layout import Layout
 
 # The splitter takes quadratic time in a paragraph's length, so it gets long ones in pieces.
 _PIECE = 10_000
-_PLAIN_QUOTES = str.maketrans("“”„‘’", "\"\"\"''")
-_ODD_SPACE = re.compile(r"[^\S ]")
+_PLAIN_QUOTES = dict.fromkeys("“”„", '"') | dict.fromkeys("‘’", "'")
+_CURLY_QUOTE = re.compile(f"[{''.join(_PLAIN_QUOTES)}]")
+_ODD_SPACE = re.compile(r"[^\S ]|[\x00-\x1f\ud800-\udfff]")
 _QUOTATION = re.compile(r'(?<!\w)"(?=\S)[^"]{1,240}(?<=\S)"(?!\w)')
 _FULL_WIDTH_STOPS = "。！？"
 
 
+def plain_text(text: str) -> str:
+    """`text` with one form of each space and quote, and no control characters. Offsets are unchanged."""
+    text = _ODD_SPACE.sub(" ", text)
+    return text if text.isascii() else _CURLY_QUOTE.sub(lambda found: _PLAIN_QUOTES[found[0]], text)
+
+
 def visible_text(text: str, layout: Layout) -> str:
-    """`text` with blanks for its markup and one form of each space and quote. Offsets are unchanged."""
+    """The plain text, with blanks for its markup."""
     pieces, done = [], 0
-    for start, end in sorted(layout.markup):
-        start = max(start, done)
+    for start, end in layout.markup:
         pieces += [text[done:start], " " * (end - start)]
-        done = max(done, end)
-    pieces.append(text[done:])
-    return _ODD_SPACE.sub(" ", "".join(pieces)).translate(_PLAIN_QUOTES)
+        done = end
+    return plain_text("".join(pieces) + text[done:])
 
 
 def split_sentences(text: str, layout: Layout) -> list[tuple[int, int]]:

@@ -1,0 +1,118 @@
+"""The summariser beside the baselines, on the rows that scripts/prepare_summary_data.py writes.
+
+The reranker is slow, so it runs in bfloat16 and its scores are kept in the data folder.
+"""
+
+import argparse
+from collections import defaultdict
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from gistree import Summarizer
+from gistree.corpora.summaries import read_labelled_rows
+from gistree.evaluation.bootstrap import interval
+from gistree.evaluation.summaries import mean_scores, score_summary
+from gistree.summary.baselines import RERANKER
+from gistree.summary.options import METHODS
+from gistree.summary.scores import Scores
+from gistree.summary.source import Source
+from gistree.text.sentences import plain_text
+from gistree.train.summarizer.teacher import reranker_logits
+
+# The budgets of wikihow and mediqa_mas are near the mean length of their train and dev references.
+TESTS = {
+    "lfqa": [{}],
+    "pubmedqa": [{"words": 50}],
+    "wikihow": [{"words": 50}],
+    "new_wiki": [{"words": 100}, {"words": 50}, {"words": 50, "unit": "clause"}],
+    "amazon_reviews": [{"words": 30}],
+    "mediqa_mas": [{"words": 200}],
+    "aspectnews": [{"sentences": 3}],
+}
+
+
+def remembered_reranker(rows, cache):
+    split = lru_cache(1)(Source)
+    pairs = [
+        (plain_text(row.question).strip(), found.visible)
+        for row in rows
+        for found in split(row.passages).sentences
+    ]
+    logits = dict(zip(pairs, reranker_logits(RERANKER, pairs, cache), strict=True))
+
+    def score(source, question, wanted):
+        values = np.array([logits[question, sentence.visible] for sentence in source.sentences])
+        return Scores(np.arange(len(values)), 1 / (1 + np.exp(-values)))
+
+    return score
+
+
+def scored_once(summarizer):
+    """Score each row once, however many budgets follow."""
+    known = {}
+
+    def score(source, question, wanted):
+        if (source.passages, question) not in known:
+            known[source.passages, question] = summarizer.score(source, question, wanted)
+        return known[source.passages, question]
+
+    return score
+
+
+def show(name, options, method, scores, reference):
+    means = mean_scores(scores)
+    line = f"{name:22} {' '.join(map(str, options.values())):10} {method:9} {len(scores):4} rows"
+    line += "".join(f"  {measure} {value:.3f}" for measure, value in means.items())
+    if scores is not reference:
+        measure = next(iter(means))
+        gains = np.array(
+            [[ours[measure] - theirs[measure]] for ours, theirs in zip(reference, scores, strict=True)]
+        )
+        line += "  first method's lead: {:+.3f} to {:+.3f}".format(
+            *interval(gains, lambda sums: sums[:, 0] / len(gains))
+        )
+    print(line, flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--split", default="dev")
+    parser.add_argument("--rows", type=int, default=20, help="from each set, evenly spaced; 0 for all")
+    parser.add_argument("--sets", nargs="+", default=list(TESTS))
+    parser.add_argument("--methods", nargs="+", default=METHODS)
+    parser.add_argument("--model", default="summarizer")
+    parser.add_argument("--threads", type=int, default=1)
+    args = parser.parse_args()
+    torch.set_num_threads(args.threads)
+    for name in args.sets:
+        if not (path := args.data / args.split / f"{name}.jsonl").exists():
+            continue
+        rows = list(read_labelled_rows([path]))
+        rows = rows[:: max(len(rows) // (args.rows or len(rows)), 1)]
+        results = defaultdict(dict)
+        for method in args.methods:
+            cache = args.data / f"reranker-{args.split}-{name}.json"
+            scorer = remembered_reranker(rows, cache) if method == "reranker" else method
+            summarizer = Summarizer(method=scored_once(Summarizer(args.model, scorer, args.threads)))
+            for number, options in enumerate(TESTS[name]):
+                if method == "hscm" or "unit" not in options:
+                    results[number][method] = [
+                        score_summary(summarizer.summarize(row.documents, row.question, **options), row)
+                        for row in rows
+                    ]
+        groups = {name: range(len(rows))}
+        for source in sorted({row.fields["source"] for row in rows if "source" in row.fields}):
+            groups[f"{name} {source}"] = [n for n, row in enumerate(rows) if row.fields["source"] == source]
+        for group, members in groups.items():
+            for number, by_method in results.items():
+                chosen = {method: [scores[n] for n in members] for method, scores in by_method.items()}
+                for method, scores in chosen.items():
+                    show(group, TESTS[name][number], method, scores, next(iter(chosen.values())))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,79 @@
+"""Score sentences with a trained HSCM model."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from gistree.errors import ModelError
+from gistree.runtime.graph import Array, Graph
+from gistree.runtime.model_folder import ModelFolder
+from gistree.runtime.threads import ordered_map
+from gistree.summary.scores import Scores
+from gistree.summary.shortlist import shortlist
+from gistree.summary.source import Source
+from gistree.summary.terms import Floats
+from gistree.summary.windows import Window, make_windows, to_arrays
+
+KIND = "summarizer"
+_MOST_SENTENCES = 10  # When the model picks the length.
+
+
+@dataclass(frozen=True)
+class Settings:
+    """With no budget, a sentence is kept if it scores at least `threshold` and `share` of the best score."""
+
+    window: int = 192
+    threshold: float = 0.2
+    share: float = 0.6
+
+    def count(self, values: Floats) -> int:
+        kept = values >= max(self.threshold, self.share * values.max())
+        return int(kept.sum().clip(1, _MOST_SENTENCES))
+
+
+@dataclass(frozen=True)
+class Network:
+    """The encoder and the head, as ONNX graphs or, in training, as torch modules."""
+
+    encoder: Graph
+    head: Graph
+    tokenizer: Tokenizer
+    settings: Settings
+    languages: tuple[str, ...] = ("en",)
+    threads: int = 1
+
+    @classmethod
+    def load(cls, model: str | Path, threads: int = 1) -> "Network":
+        folder = ModelFolder.open(model, KIND)
+        try:
+            settings = Settings(**folder.settings)
+        except TypeError as error:
+            raise ModelError(f"the model '{model}' is damaged: its settings are invalid ({error})") from error
+        graphs = folder.graph("encoder"), folder.graph("head")
+        return cls(*graphs, folder.tokenizer(), settings, folder.languages, threads)
+
+    def __call__(self, source: Source, question: str, wanted: int) -> Scores:
+        candidates = shortlist(source, question, wanted)
+        windows = make_windows(source, candidates, question, self.tokenizer, self.settings.window)
+        outputs = ordered_map(self._read, windows, min(self.threads, len(windows)))
+        values = np.zeros(len(source.sentences))
+        focus: dict[int, tuple[Array, Floats]] = {}
+        for window, (keep, worth) in zip(windows, outputs, strict=True):
+            start = len(window.head)
+            for slot, value in zip(window.slots, keep, strict=True):
+                logits = worth[start : (start := start + len(slot.ids))]
+                if (
+                    value >= values[slot.number]
+                ):  # Of a sentence that outgrew a window, the best piece counts.
+                    values[slot.number] = value
+                    focus[slot.number] = slot.offsets, np.exp(logits - logits.max())
+        return Scores(candidates, values[candidates], self.settings.count(values), focus)
+
+    def _read(self, window: Window) -> tuple[Floats, Floats]:
+        """One window a call: int8 scales span a batch, so batching would let neighbours change a result."""
+        arrays = to_arrays([window])
+        (states,) = self.encoder(**arrays)
+        keep, _, worth = self.head(states=states, **arrays)
+        return 1 / (1 + np.exp(-keep[0].astype(np.float64))), worth[0].astype(np.float64)

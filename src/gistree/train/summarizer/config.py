@@ -1,0 +1,74 @@
+"""The summariser's training settings. The defaults suit a few hundred to a few thousand rows."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from gistree.errors import UsageError
+from gistree.summary.baselines import RERANKER
+from gistree.train.config import Schedule, updated
+
+
+@dataclass(frozen=True)
+class EncoderConfig:
+    """A BERT-style encoder. With all its layers frozen, its states are computed once and kept."""
+
+    name: str = RERANKER
+    frozen_layers: int = 2
+    window: int = 192
+
+
+@dataclass(frozen=True)
+class HeadConfig:
+    """The first four switches are the paper's ablations. Without `aligned_words`, words pair by position."""
+
+    sequential: bool = True
+    compare_aggregate: bool = True
+    word_level: bool = True
+    sentence_level: bool = True
+    aligned_words: bool = True
+    word_width: int = 64
+    cnn_maps: int = 16
+    sentence_width: int = 128
+    dropout: float = 0.1
+
+
+@dataclass(frozen=True)
+class Mix:
+    """How one training file is used.
+
+    `passes` is how many times an epoch goes through it, `no_question` the share of its rows that lose their
+    question, and `distil` whether the teacher scores its sentences.
+    """
+
+    passes: float = 1.0
+    no_question: float = 0.1
+    distil: bool = False
+
+
+@dataclass(frozen=True)
+class SummarizerConfig:
+    """`mix` has a table for each training file that needs one, under its name without suffixes.
+
+    Dev rows with answers or a written summary are scored at `dev_words`.
+    """
+
+    encoder: EncoderConfig = field(default_factory=EncoderConfig)
+    head: HeadConfig = field(default_factory=HeadConfig)
+    schedule: Schedule = field(default_factory=lambda: Schedule(epochs=3, encoder_rate=1e-4))
+    mix: dict[str, Any] = field(default_factory=dict)
+    teacher: str = RERANKER
+    batch_subwords: int = 2048
+    dev_rows: int = 200
+    dev_words: int = 50
+    languages: tuple[str, ...] = ("en",)
+
+    def __post_init__(self) -> None:
+        if min(self.encoder.window, self.head.word_width, self.head.cnn_maps, self.head.sentence_width) < 1:
+            raise UsageError("encoder.window and the head's sizes must be 1 or more")
+        for name in self.mix:
+            self.mix_of(name)
+
+    def mix_of(self, name: str) -> Mix:
+        if not isinstance(values := self.mix.get(name, {}), dict):
+            raise UsageError(f"mix.{name} must be a table of settings")
+        return updated(Mix(), values, f"mix.{name}.")

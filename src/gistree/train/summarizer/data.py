@@ -1,0 +1,70 @@
+"""The training windows and dev rows of a run."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+
+from gistree.corpora.summaries import LabelledRow, read_labelled_rows
+from gistree.errors import InputError, UsageError
+from gistree.inputs.options import ReadOptions
+from gistree.inputs.sources import find_sources
+from gistree.train.summarizer.config import SummarizerConfig
+from gistree.train.summarizer.examples import Example, make_examples
+from gistree.train.summarizer.teacher import reranker_logits
+
+Sets = dict[str, list[LabelledRow]]
+
+
+def read_sets(paths: Sequence[str | Path], options: ReadOptions | None = None) -> Sets:
+    """The rows of each file, under its name without suffixes."""
+    sets: Sets = defaultdict(list)
+    for source in find_sources(paths) if paths else ():
+        sets[Path(source.name).name.partition(".")[0]] += read_labelled_rows([source], options)
+    return {name: rows for name, rows in sets.items() if rows}
+
+
+@dataclass
+class TrainingData:
+    """`states` keeps a frozen encoder's output for each window, so runs that share the data share that too."""
+
+    examples: dict[str, list[Example]]
+    dev: Sets
+    digest: str
+    states: dict[bytes, torch.Tensor] = field(default_factory=dict)
+
+    @classmethod
+    def prepare(
+        cls, train: Sets, dev: Sets, config: SummarizerConfig, tokenizer: Tokenizer, run_folder: Path
+    ) -> "TrainingData":
+        if unknown := config.mix.keys() - train.keys():
+            raise UsageError(f"mix.{min(unknown)} names no training file; they are {', '.join(train)}")
+        examples = {}
+        digest = hashlib.blake2b()
+        for name, rows in train.items():
+            mix = config.mix_of(name)
+            found = list(
+                make_examples(rows, tokenizer, config.encoder.window, mix.no_question, config.schedule.seed)
+            )
+            if mix.distil:
+                _distil([example for example in found if example.question], config.teacher, run_folder)
+            for example in found:
+                digest.update(ascii((example.question, example.sentences)).encode() + example.keep.tobytes())
+            if found:
+                examples[name] = found
+        if not examples:
+            raise InputError("no training row has a sentence that its labels, summary or answers point to")
+        sampled = {name: rows[:: -(-len(rows) // max(config.dev_rows, 1))] for name, rows in dev.items()}
+        return cls(examples, sampled, digest.hexdigest())
+
+
+def _distil(examples: list[Example], teacher: str, run_folder: Path) -> None:
+    pairs = [(example.question, sentence) for example in examples for sentence in example.sentences]
+    logits = iter(reranker_logits(teacher, pairs, run_folder / "teacher.json"))
+    for example in examples:
+        example.relevance = np.fromiter(logits, np.float64, len(example.sentences))

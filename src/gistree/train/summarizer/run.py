@@ -1,0 +1,74 @@
+"""A whole run: from labelled rows to a model folder."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+
+from gistree.errors import UsageError
+from gistree.runtime.model_folder import check_replaceable, write_model_folder
+from gistree.summary.network import KIND
+from gistree.summary.windows import FEATURE_COUNT, POSITIONS
+from gistree.train.backbone import load_backbone
+from gistree.train.export import export_graph
+from gistree.train.loop import fit
+from gistree.train.summarizer.config import SummarizerConfig
+from gistree.train.summarizer.data import Sets, TrainingData
+from gistree.train.summarizer.task import SummarizerTask
+
+
+def train_summarizer(
+    train: Sets, dev: Sets, config: SummarizerConfig, output: Path, run_folder: Path, card: str | None = None
+) -> dict[str, float]:
+    """Train, or resume from `run_folder`, and write the model to `output`. Returns the dev scores."""
+    check_replaceable(output)
+    backbone, tokenizer = load_backbone(config.encoder.name)
+    shape = backbone.config
+    if not hasattr(shape, "type_vocab_size") or shape.max_position_embeddings < POSITIONS:
+        raise UsageError(f"the encoder must be like BERT, with segment types and {POSITIONS} positions")
+    task = SummarizerTask(
+        config, backbone, tokenizer, TrainingData.prepare(train, dev, config, tokenizer, run_folder)
+    )
+    fit(task, config.schedule, run_folder)
+    scores = task.evaluate()  # This also fits the length to the epoch that was kept.
+    with write_model_folder(output, KIND, config.languages, asdict(task.settings)) as folder:
+        export_graphs(task, folder)
+        tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+        (folder / "README.md").write_text(card or _card(train, config, scores), encoding="utf-8")
+    return scores
+
+
+def export_graphs(task: SummarizerTask, folder: Path) -> None:
+    """The encoder in int8. The head is small, and stays in float32."""
+    tokens = {name: torch.ones(1, 23, dtype=torch.int64) for name in ("ids", "types")}
+    export_graph(task.backbone, tokens, dict.fromkeys(tokens, (1,)), ["states"], folder / "encoder.onnx")
+    inputs = {
+        "states": torch.zeros(1, 23, task.backbone.backbone.config.hidden_size),
+        "question": torch.arange(4)[None],
+        "words": torch.arange(4, 19).reshape(1, 3, 5),
+        "features": torch.zeros(1, 3, FEATURE_COUNT),
+    }
+    axes = {"states": (1,), "question": (1,), "words": (1, 2), "features": (1,)}
+    export_graph(task.head, inputs, axes, ["keep", "relevance", "worth"], folder / "head.onnx", linear=None)
+
+
+def _card(train: Sets, config: SummarizerConfig, scores: dict[str, float]) -> str:
+    lines = [
+        "# A gistree summariser",
+        "",
+        f"Fine-tuned from `{config.encoder.name}`.",
+        "",
+        "## Training rows",
+        "",
+    ]
+    lines += [f"- {name}: {len(rows):,}" for name, rows in train.items()]
+    lines += [
+        "",
+        "## Dev scores",
+        "",
+        *([f"- {name}: {score:.3f}" for name, score in scores.items()] or ["No dev rows."]),
+    ]
+    return "\n".join(
+        [*lines, "", "## Settings", "", "```json", json.dumps(asdict(config), indent=1), "```", ""]
+    )
