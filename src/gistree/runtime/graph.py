@@ -1,8 +1,11 @@
 """One ONNX graph, ready to call."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
@@ -17,15 +20,32 @@ def load_graph(source: str | bytes) -> Graph:
     Callers give each core its own window, which scales better than splitting matrix products, and keeps
     results the same for any thread count.
     """
+    return _load(source, unsigned_weights=_signed_weights_saturate())
+
+
+def _load(source: str | bytes, unsigned_weights: bool) -> Graph:
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
     options.enable_mem_pattern = False  # It keeps a plan for every input shape.
     options.enable_cpu_mem_arena = False  # It keeps the peak of the longest text for good.
-    # Without VNNI, x86 products of signed int8 weights saturate; there, this switches to exact ones.
-    options.add_session_config_entry("session.x64quantprecision", "1")
-    onnxruntime.disable_telemetry_events()
-    session = onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
+    options.add_session_config_entry("session.x64quantprecision", str(int(unsigned_weights)))
+    slow_fusions = ["SkipLayerNormFusion"]  # Its kernel takes several times as long as the two it replaces.
+    session = onnxruntime.InferenceSession(
+        source, options, providers=["CPUExecutionProvider"], disabled_optimizers=slow_fusions
+    )
     used = [node.name for node in session.get_inputs()]
     outputs = [node.name for node in session.get_outputs()]
     return lambda **inputs: session.run(outputs, {name: inputs[name] for name in used})
+
+
+@cache
+def _signed_weights_saturate() -> bool:
+    """On x86 without VNNI they do. Unsigned weights are exact there, but take twice as long elsewhere.
+
+    The probe's graph is one operator: product = MatMulInteger(left, right).
+    """
+    multiply = _load(str(Path(__file__).with_name("int8_product.onnx")), unsigned_weights=False)
+    [product] = multiply(left=np.full((16, 16), 255, np.uint8), right=np.full((16, 16), 127, np.int8))
+    return bool((product != 16 * 255 * 127).any())
