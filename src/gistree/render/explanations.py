@@ -1,9 +1,9 @@
 """Plain explanations of the 32 relations of GUM."""
 
 EXPLANATIONS = {
-    "adversative-antithesis": "The satellite is an alternative that the writer rejects in favour of the nucleus.",
-    "adversative-concession": "The satellite admits a point that seems to go against the nucleus, which still holds.",
-    "adversative-contrast": "The parts are set side by side to show how they differ, and neither is preferred.",
+    "adversative-antithesis": "The satellite is what the writer rejects in favour of the nucleus.",
+    "adversative-concession": "The satellite admits a point against the nucleus, which holds even so.",
+    "adversative-contrast": "The parts are set side by side to show how they differ.",
     "attribution-negative": "The satellite says that someone did not say, think or know the nucleus.",
     "attribution-positive": "The satellite says who said or thought the nucleus.",
     "causal-cause": "The satellite is what brought the nucleus about.",
@@ -24,7 +24,7 @@ EXPLANATIONS = {
     "mode-manner": "The satellite says in what way the nucleus happens.",
     "mode-means": "The satellite is the method by which the nucleus is achieved.",
     "organization-heading": "The satellite is a title or label for the nucleus.",
-    "organization-phatic": "The satellite keeps a conversation going and adds no content, like a false start.",
+    "organization-phatic": "The satellite keeps the talk going but adds nothing, like a false start.",
     "organization-preparation": "The satellite announces or leads up to the nucleus.",
     "purpose-attribute": "The satellite says what one thing named in the nucleus is for.",
     "purpose-goal": "The satellite is the aim with which the nucleus is done.",

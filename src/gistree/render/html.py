@@ -12,10 +12,7 @@ from gistree.render.text import markup
 from gistree.render.tree_view import tree_view
 from gistree.summary.result import Summary
 
-_PAGE_STYLE = (
-    "html{color-scheme:light dark;background:#eef0f4}body{max-width:1400px;margin:auto;padding:min(20px,2vw)}"
-    "@media(prefers-color-scheme:dark){html{background:#0e1014}}"
-)
+_PAGE_STYLE = "body { max-width: 1400px; margin: auto; padding: min(20px, 2vw); }"
 
 
 @cache
@@ -28,37 +25,29 @@ def render_html(items: Document | Summary | Iterable[Document | Summary]) -> str
     """A whole page that shows one document or summary, or several in order."""
     listed = [items] if isinstance(items, Document | Summary) else list(items)
     title = "gistree" if len(listed) != 1 or listed[0].id is None else str(listed[0].id)
-    return page_start(title) + "".join(map(render_view, listed)) + page_end()
-
-
-def page_start(title: str = "gistree") -> str:
-    """What comes before the views. The policy lets no script run but ours, and nothing load."""
+    # The policy lets no script run but ours, and nothing load.
     digest = b64encode(sha256(asset("view.js").encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
     return (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
+        '<!doctype html>\n<html lang="en" class="gt-page"><head><meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{markup(title)}</title>\n<style>{_PAGE_STYLE}\n{asset('view.css')}</style></head><body><main>\n"
+        f"<title>{markup(title)}</title>\n<style>{_PAGE_STYLE}\n{asset('view.css')}</style></head><body>\n"
+        f"<main>{''.join(map(_view, listed))}</main><script>{asset('view.js')}</script></body></html>\n"
     )
-
-
-def page_end() -> str:
-    return f"</main><script>{asset('view.js')}</script></body></html>\n"
 
 
 def notebook_html(item: Document | Summary) -> str:
     """A view with its style and script, to stand in a notebook's page."""
-    return f"<style>{asset('view.css')}</style>{render_view(item)}<script>{asset('view.js')}</script>"
+    return f"<style>{asset('view.css')}</style>{_view(item)}<script>{asset('view.js')}</script>"
 
 
-def render_view(item: Document | Summary) -> str:
-    """One view, without the style and script that it needs."""
+def _view(item: Document | Summary) -> str:
     return frame(tree_view(item) if isinstance(item, Document) else _summary_view(item))
 
 
 def frame(body: str) -> str:
-    # The last two classes keep a notebook from typesetting text between dollar signs.
+    """A view's outer element. The last two classes keep a notebook from typesetting text between dollars."""
     return f'<section class="gistree tex2jax_ignore mathjax_ignore">{body}</section>\n'
 
 
@@ -71,7 +60,8 @@ def _summary_view(summary: Summary) -> str:
     total = sum(len(passage.split()) for passage in summary.passages)
     title = ": ".join(str(part) for part in (summary.id, summary.question) if part is not None)
     parts = [
-        f'<header><h2>{markup(title or "Summary")}</h2><span class="gt-counts">{kept:,} of {total:,} words</span>'
+        f"<header><h2>{markup(title or 'Summary')}</h2>"
+        f'<span class="gt-counts">{kept:,} of {total:,} words</span>'
         f'</header><p class="gt-answer" dir="auto">{markup(summary.text)}</p>'
     ]
     for number, (passage, ranges) in enumerate(zip(summary.passages, marks, strict=True), 1):

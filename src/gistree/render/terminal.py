@@ -49,7 +49,8 @@ def _summary_lines(summary: Summary, style: Style) -> Iterator[str]:
     if summary.id is not None:
         yield from style.paragraph(str(summary.id), _BOLD)
         yield from style.paragraph(summary.question or "", _CYAN)
-    yield from style.paragraph(summary.text)
+    for line in summary.text.split("\n"):
+        yield from style.paragraph(line)
     if summary.note or not summary.text:
         yield from style.paragraph(f"({summary.note or 'no text'})", _DIM)
 

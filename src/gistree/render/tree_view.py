@@ -29,7 +29,8 @@ def tree_view(document: Document, kept: Sequence[Range] = (), *, open_diagram: b
         f"{_CONTROLS if document.tree.nodes else ''}</header>{_diagram(document, open_diagram)}"
         f'<div class="gt-panes"><div class="gt-text" tabindex="0" role="region" aria-label="Text">'
         f"{''.join(_paragraphs(document, text, scores))}</div>"
-        f'<div class="gt-tree" role="tree" aria-label="Tree" style="--levels:{max(levels, 1)}">{rows}</div></div>'
+        f'<div class="gt-tree" role="tree" aria-label="Tree" '
+        f'style="--levels:{max(levels, 1)}">{rows}</div></div>'
         '<p class="gt-status" aria-live="polite"></p>'
     )
 

@@ -151,7 +151,8 @@ function gistreeMount(view) {
     light(current, true);
   });
   if (slider) {
-    slider.max = slider.value = deepest;
+    slider.max = deepest;
+    slider.value = deepest;
     slider.disabled = !deepest;
     slider.addEventListener("input", refresh);
     for (const [button, open] of [[".gt-fold", false], [".gt-unfold", true]]) {

@@ -1,0 +1,60 @@
+"""What the LangChain and LlamaIndex adapters share: their options, and one budget over many passages."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from gistree.errors import InputError
+from gistree.summary.budget import Budget
+from gistree.summary.summarizer import Summarizer
+
+SPANS_KEY, SKIPPED_KEY = "gistree_spans", "gistree_skipped"
+
+_default_summarizer = cache(Summarizer)
+
+
+class Compression(BaseModel):
+    """The options of `Summarizer.summarize`, and the summariser to use in place of the bundled one."""
+
+    model_config = ConfigDict(arbitrary_types_allowed=True, extra="forbid")
+
+    words: int | None = None
+    sentences: int | None = None
+    ratio: float | None = None
+    max_length: int | None = None
+    length: Callable[[str], int] | None = Field(default=None, exclude=True)
+    unit: Literal["sentence", "clause"] = "sentence"
+    summarizer: Summarizer | None = Field(default=None, exclude=True)
+
+    def model_post_init(self, context: Any, /) -> None:
+        Budget(**self._limits())
+
+    def _limits(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("words", "sentences", "ratio", "max_length", "length")}
+
+    def _compress(
+        self, texts: Sequence[str], question: str | None
+    ) -> Iterator[tuple[int, str, dict[str, Any]]]:
+        """The position, new text and added metadata of each passage that stays, in order."""
+        summarizer = self.summarizer or _default_summarizer()
+        reasons = [_why_unusable(summarizer, text) for text in texts]
+        usable = ["" if reason else text for text, reason in zip(texts, reasons, strict=True)]
+        summary = summarizer.summarize(usable, question, unit=self.unit, **self._limits())
+        spans: list[list[dict[str, Any]]] = [[] for _ in texts]
+        for span in summary.spans:
+            spans[span.passage].append({"start": span.start, "end": span.end, "score": round(span.score, 4)})
+        for position, reason in enumerate(reasons):
+            if reason:
+                yield position, texts[position], {SKIPPED_KEY: reason}
+            elif spans[position]:
+                yield position, summary.parts[position], {SPANS_KEY: spans[position]}
+
+
+def _why_unusable(summarizer: Summarizer, text: str) -> str | None:
+    try:
+        summarizer.check(text)
+    except InputError as error:
+        return str(error)
+    return None if text.strip() else "the passage has no text"

@@ -1,0 +1,107 @@
+"""What the server does with one row: the same calls as the command line, with options taken from fields."""
+
+import json
+from collections.abc import Sequence
+from copy import copy
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from gistree.errors import InputError
+from gistree.inputs.json_rows import json_row
+from gistree.inputs.options import ReadOptions
+from gistree.inputs.row import Row
+from gistree.inputs.sources import Source
+from gistree.outputs.formats import DOCUMENT_FORMATS, dumps
+from gistree.parsing.parser import SCOPES, Parser
+from gistree.render.html import frame
+from gistree.render.tree_view import tree_view
+from gistree.server.schema import SERVED_METHODS
+from gistree.server.settings import Settings
+from gistree.summary.options import UNITS
+from gistree.summary.result import Summary
+from gistree.summary.summarizer import Summarizer
+
+Fields = dict[str, Any]
+
+_REQUEST = Source(Path("request"), "request", "json")
+_TEXT_KEYS = ("text", "passages", "edus", "sentences")
+
+
+class Operations:
+    """Each method takes a row's fields, removes the options among them, and gives the reply's text.
+
+    Every model runs on its caller's thread. With a pool of its own, a short text would wait there
+    behind all the windows of a long one.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        self._model = settings.model
+        parser = Parser(settings.model, threads=1, language=settings.language)
+        self._parsers = {scope: copy(parser) for scope in SCOPES}
+        for scope, each in self._parsers.items():
+            each.scope = scope
+        self._summarizer = cache(
+            lambda method: Summarizer(settings.summarizer, method, 1, settings.language, settings.model)
+        )
+
+    def warm_up(self) -> None:
+        """Load what loads on first use, so that a fault shows at the start and no request waits for it."""
+        row = {"text": "It rained, so we left. The bus was late.", "question": "Why?"}
+        self.parse(dict(row))
+        self.summarize(dict(row))
+
+    def parse(self, fields: Fields) -> str:
+        parser = self._parsers[take_choice(fields, "scope", SCOPES)]
+        return dumps(parser.parse(self._row(fields).document()), "json")
+
+    def segment(self, fields: Fields) -> str:
+        return dumps(self._parsers["document"].segment(self._row(fields).document()), "json")
+
+    def summarize(self, fields: Fields) -> str:
+        return dumps(self._summary(fields), "json")
+
+    def convert(self, fields: Fields) -> str:
+        name = take_choice(fields, "format", DOCUMENT_FORMATS, required=True)
+        return dumps(self._row(fields).document(), name)
+
+    def view(self, fields: Fields) -> str:
+        """For the front page: summarise a parsed `record`, and draw it with the summary marked."""
+        document = self._row(as_fields(fields.pop("record", None))).document()
+        summary = self._summary(fields | {"text": document.text, "passages": None})
+        view = tree_view(document, [(span.start, span.end) for span in summary.spans], open_diagram=False)
+        return json.dumps({"summary": summary.text, "note": summary.note, "html": frame(view)})
+
+    def _summary(self, fields: Fields) -> Summary:
+        summarizer = self._summarizer(take_choice(fields, "method", SERVED_METHODS))
+        unit = take_choice(fields, "unit", UNITS)
+        budget = {name: fields.pop(name, None) for name in ("words", "ratio")}
+        if not isinstance(fields.get("sentences"), list):  # A list gives the sentences themselves.
+            budget["sentences"] = fields.pop("sentences", None)
+        return summarizer.summarize_row(self._row(fields), unit=unit, **budget)
+
+    def _row(self, fields: Fields) -> Row:
+        if fields.pop("model", None) not in (None, self._model):
+            raise InputError("a request cannot choose the model: start the server with --model")
+        row = json_row(_REQUEST, 1, fields, ReadOptions(required=()))
+        if not row.error and all(row.record.get(key) is None for key in _TEXT_KEYS):
+            raise InputError('the row needs one text, as in {"text": "It rained, so we left."}')
+        return row
+
+
+def as_fields(value: Any) -> Fields:
+    if isinstance(value, str):
+        return {"text": value}
+    if not isinstance(value, dict):
+        raise InputError('a row must be a JSON object, such as {"text": "It rained, so we left."}')
+    return value
+
+
+def take_choice(fields: Fields, name: str, choices: Sequence[str], *, required: bool = False) -> str:
+    """Remove an option from the fields and give its value. The first choice is the default."""
+    value = fields.pop(name, None)
+    if value is None and not required:
+        return choices[0]
+    if value not in choices:
+        raise InputError(f"'{name}' must be one of {', '.join(choices)}")
+    return str(value)

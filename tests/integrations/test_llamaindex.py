@@ -1,0 +1,53 @@
+import asyncio
+
+import pytest
+from llama_index.core.llms import MockLLM
+from llama_index.core.query_engine import RetrieverQueryEngine
+from llama_index.core.retrievers import BaseRetriever
+from llama_index.core.schema import ImageNode, NodeWithScore, TextNode
+
+from gistree.integrations.llamaindex import GistreePostprocessor
+
+
+@pytest.fixture
+def nodes(passages):
+    return [
+        NodeWithScore(node=TextNode(text=text, id_=f"n{at}", metadata={"page": at}), score=1 - at / 4)
+        for at, text in enumerate(passages)
+    ]
+
+
+def test_one_budget_with_order_scores_metadata_and_offsets_kept(nodes, passages, question):
+    postprocessor = GistreePostprocessor(words=17)
+    kept = postprocessor.postprocess_nodes(nodes, query_str=question)
+    assert [(each.node_id, each.score, each.metadata["page"]) for each in kept] == [
+        ("n0", 1, 0),
+        ("n2", 0.5, 2),
+    ]
+    for each in kept:
+        (span,) = each.metadata["gistree_spans"]
+        assert passages[each.metadata["page"]][span["start"] : span["end"]] == each.text
+    assert [(each.text, list(each.metadata)) for each in nodes] == [(text, ["page"]) for text in passages]
+    assert asyncio.run(postprocessor.apostprocess_nodes(nodes, query_str=question)) == kept
+
+
+def test_nodes_that_cannot_be_handled_are_passed_on(nodes, german):
+    others = [NodeWithScore(node=TextNode(text=german)), NodeWithScore(node=ImageNode(image="AAAA"))]
+    foreign, image, summary = GistreePostprocessor(sentences=1).postprocess_nodes(others + nodes)
+    assert (foreign.text, image.node.image) == (german, "AAAA")
+    assert "gistree_skipped" in foreign.metadata
+    assert "gistree_spans" in summary.metadata
+
+
+def test_a_query_engines_prompt_has_the_summary_but_not_the_offsets(nodes, question):
+    class Retriever(BaseRetriever):
+        def _retrieve(self, query_bundle):
+            return nodes
+
+    engine = RetrieverQueryEngine.from_args(
+        Retriever(), llm=MockLLM(), node_postprocessors=[GistreePostprocessor(words=17)]
+    )
+    prompt = str(engine.query(question))  # This model repeats its prompt.
+    assert "hull leaked" in prompt
+    assert "Bread" not in prompt
+    assert "gistree_spans" not in prompt

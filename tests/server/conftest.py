@@ -1,0 +1,42 @@
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import httpx
+import pytest
+
+
+@contextmanager
+def running_server(*options, token=""):
+    """A client of `gistree serve` on a free loopback port. The server must stop without a traceback."""
+    command = [sys.executable, "-m", "gistree", "serve", "--port", "0", *options]
+    environment = os.environ | {"GISTREE_TOKEN": token}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:
+        try:
+            greeting = process.stderr.readline()
+            address = re.search(r"http://127\.0\.0\.1:\d+", greeting)
+            assert address, greeting
+            with httpx.Client(base_url=address[0], timeout=60, trust_env=False) as client:
+                yield client
+        finally:
+            process.terminate()
+        assert "Traceback" not in process.stderr.read()
+
+
+@pytest.fixture(scope="package")
+def server():
+    with running_server("--threads", "1", "--max-body", "500000", "--max-queue", "4") as client:
+        yield client
+
+
+@pytest.fixture(scope="package")
+def token():
+    return "a secret for tests"
+
+
+@pytest.fixture(scope="package")
+def locked_server(token):
+    with running_server(token=token) as client:
+        yield client

@@ -1,0 +1,109 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from gistree.cli import main
+from gistree.formats import TREE_FORMATS
+from gistree.server import schema
+
+TEXT = "It rained, so we left. The bus was late because the road was flooded. We got home at nine."
+ROWS = [
+    {"id": "a", "text": TEXT, "question": "Why was the bus late?", "shelf": [1, {"b": None}]},
+    {"review": "Great kettle 👍🏽, but it leaks \ud83d.", "query": "Does it leak?"},
+    {"id": 3, "text": "Go now. Stop.", "edus": [[0, 2], [3, 7], [8, 13]], "sentences": [[0, 7], [8, 13]]},
+    {"text": ""},
+]
+
+
+def post(server, route, value):
+    return server.post(route, content=json.dumps(value))
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "shape"),
+    [
+        ("parse", {}, schema.Record),
+        ("parse", {"scope": "sentence"}, schema.Record),
+        ("segment", {}, schema.Record),
+        ("summarize", {"words": 12, "unit": "clause"}, schema.SummaryRecord),
+        ("summarize", {"ratio": 0.5, "method": "lead"}, schema.SummaryRecord),
+    ],
+)
+def test_replies_equal_the_command_lines(server, tmp_path, command, options, shape):
+    source, output = tmp_path / "rows.jsonl", tmp_path / "out.jsonl"
+    source.write_text("\n".join(map(json.dumps, ROWS)))
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    assert main([command, str(source), "-o", str(output), *flags]) == 0
+    expected = [json.loads(line) for line in output.read_text(encoding="utf-8").splitlines()]
+
+    rows = [row | options for row in ROWS]
+    assert post(server, f"/{command}", rows).json() == expected
+    with ThreadPoolExecutor(3) as clients:
+        assert list(clients.map(lambda row: post(server, f"/{command}", row).json(), rows)) == expected
+    for record in expected:
+        shape.model_validate(record | {"text": "", "summary": ""})  # Pydantic refuses the lone surrogate.
+
+
+def test_a_number_of_sentences_is_a_budget(server):
+    reply = post(server, "/summarize", {"text": TEXT, "sentences": 1, "method": "lead"}).json()
+    assert reply["summary"] == "It rained, so we left."
+    assert "sentences" not in reply
+
+
+def test_passages_share_a_budget(server):
+    row = {"passages": ["Cats purr.", TEXT], "question": "Why was the bus late?", "sentences": 1}
+    assert [span["source"] for span in post(server, "/summarize", row).json()["spans"]] == [1]
+
+
+def test_a_bad_row_does_not_cost_the_others(server):
+    first, second, third = post(server, "/parse", ["Fine.", {"text": 5}, {"text": "Also fine."}]).json()
+    assert (first["edus"], third["text"]) == ([[0, 5]], "Also fine.")
+    assert "must be a string" in second["error"]
+    assert post(server, "/parse", []).json() == []
+
+
+def test_convert_writes_files(server):
+    record = post(server, "/parse", {"text": TEXT}).json()
+    (document,) = TREE_FORMATS["rs3"].loads(post(server, "/convert", record | {"format": "rs3"}).text)
+    assert len(document.edus) == len(record["edus"])
+    assert post(server, "/convert", record | {"format": "svg"}).headers["content-type"] == "image/svg+xml"
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "cause"),
+    [
+        ("/parse", b"", "JSON"),
+        ("/parse", b"plain words", "JSON"),
+        ("/parse", b'{"text": "\xff"}', "UTF-8"),
+        pytest.param("/parse", b"[" * 100_000, "nested", id="deep"),
+        ("/parse", b"7", "JSON object"),
+        ("/parse", b'{"file": "notes.txt"}', "needs one text"),
+        ("/parse", b'{"text": "Hi.", "model": "./models/mine"}', "cannot choose the model"),
+        ("/parse", b'{"text": "Hi.", "scope": ["word"]}', "document, sentence"),
+        ("/parse", b'{"text": "Hi.", "edus": [[0, 9]]}', "edus[0]"),
+        ("/parse?scope=sentence", b'{"text": "Hi."}', "fields"),
+        ("/summarize", b'{"text": "Hi.", "words": -1}', "words"),
+        ("/summarize", b'{"text": "Hi.", "words": "\\ud800"}', "words"),
+        ("/summarize", b'{"text": "Hi.", "words": 5, "ratio": 0.5}', "one budget"),
+        ("/summarize", b'{"text": "Hi.", "question": 5}', "question"),
+        ("/summarize", b'{"text": "Hi.", "method": "reranker"}', "method"),
+        ("/convert", b'{"text": "Hi."}', "format"),
+    ],
+)
+def test_bad_requests_get_422_with_the_cause(server, route, body, cause):
+    reply = server.post(route, content=body)
+    assert reply.status_code == 422
+    assert cause in reply.json()["error"]
+
+
+def test_a_text_that_names_a_file_is_only_text(server, tmp_path):
+    (path := tmp_path / "private.txt").write_text("Hidden words.")
+    assert post(server, "/segment", {"text": str(path)}).json()["text"] == str(path)
+
+
+def test_schema_describes_every_route(server):
+    paths = server.get("/openapi.json").json()["paths"]
+    assert set(paths) == {"/parse", "/segment", "/summarize", "/convert", "/health"}
+    body = paths["/summarize"]["post"]["requestBody"]["content"]["application/json"]["schema"]
+    assert {"text", "question", "words", "unit"} <= set(body["anyOf"][0]["properties"])

@@ -1,0 +1,105 @@
+"""Run the examples of the README and the docs.
+
+A page's blocks run in order, in one temporary folder that holds a copy of `examples/`. Python blocks share
+a namespace. From shell blocks, each command that uses `gistree` or makes a small file is run, unless it
+serves, trains, or reads something that the folder lacks, such as a corpus. In a `console` block, commands
+start with `$`.
+"""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+from gistree.cli import main
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NOT_RUN = re.compile(r"gistree (serve|train)|--model accurate|--method reranker|--scheduler")
+MAKES_A_FILE = re.compile(r"(echo|printf|cat|mkdir) ")
+
+
+def blocks(page):
+    tokens = MarkdownIt().parse(page.read_text(encoding="utf-8"))
+    return [
+        (token.info.strip(), token.content, token.map[0] + 1) for token in tokens if token.type == "fence"
+    ]
+
+
+def commands(language, content):
+    """The commands of a shell block, with their continued lines and here-documents."""
+    prompt = r"\$ " if language == "console" else ""
+    pattern = rf"^{prompt}([^\n#]*<<-?['\"]?(\w+)['\"]?.*\n(?:.*\n)*?\2$|(?:.*\\\n)*.+)"
+    return [match[1].replace("\\\n", " ") for match in re.finditer(pattern, content, re.MULTILINE)]
+
+
+def words_of(command):
+    lexer = shlex.shlex(command.partition("\n")[0], posix=True, punctuation_chars=True)
+    lexer.whitespace_split = True
+    return list(lexer)
+
+
+def lacks_input(words):
+    """Whether the command names a file, folder or placeholder that is neither there nor its output."""
+    return any(
+        re.fullmatch(r"[A-Z_]{3,}(\.\.\.)?|\S*[/$]\S*|\S+\.[a-z][a-z0-9]+", word)
+        and before not in ("-o", "--output", ">", ">>")
+        and not (Path(word).exists() if word[0] == "/" else list(Path().glob(word)))
+        for before, word in zip(["", *words], words, strict=False)
+    )
+
+
+def run_command(command):
+    words = words_of(command)
+    wanted = "gistree" in words[:1] or " | gistree " in command or MAKES_A_FILE.match(command)
+    if not wanted or NOT_RUN.search(command) or lacks_input(words):
+        return
+    if words[0] == "gistree" and not re.search(r"[|<>&;*]|--help|--version", command):
+        assert main(words[1:]) == 0, command  # In this process, which is much quicker.
+        return
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    done = subprocess.run(
+        ["bash", "-c", command],
+        env=os.environ | {"PATH": path},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+    )
+    assert done.returncode == 0, f"{command}\n{done.stderr.decode()}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    (tmp_path / "docs" / "images").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path)
+    namespace = {"__name__": "__main__"}
+    for language, content, line in blocks(page):
+        if language == "python":
+            exec(compile("\n" * line + content, str(page), "exec"), namespace)
+        elif language in ("sh", "bash", "shell", "console"):
+            for command in commands(language, content):
+                run_command(command)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    targets = re.findall(r"\]\((?!\w+:)([^)#\s]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_a_failing_shell_example_is_noticed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    block = "cat > rows.jsonl <<'END'\n{\"text\": 5}\nEND\n"
+    block += "gistree parse corpus/\ngistree parse \\\n  rows.jsonl\n"
+    make, skipped, failing = commands("sh", block)
+    run_command(make)
+    run_command(skipped)
+    with pytest.raises(AssertionError, match=r"rows\.jsonl"):
+        run_command(failing)
