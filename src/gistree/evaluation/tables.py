@@ -26,7 +26,7 @@ def report_text(report: dict[str, Any], confusion: str | None = None) -> str:
     tables = [_segmentation(report["scores"]), _parseval(report["scores"]), _groups(report)]
     if confusion in report["confusion"]:
         tables.append(_matrix(report["confusion"][confusion]))
-    return "\n\n".join(_aligned(rows) for rows in tables if len(rows) > 1)
+    return "\n\n".join(aligned(rows) for rows in tables if len(rows) > 1)
 
 
 def _interval(score: dict[str, Any]) -> str:
@@ -81,7 +81,7 @@ def _matrix(counts: dict[str, dict[str, int]]) -> Rows:
     ]
 
 
-def _aligned(rows: Rows) -> str:
+def aligned(rows: Rows) -> str:
     rows = [[" " * (len(name) - len(name.lstrip())) + printable(name), *cells] for name, *cells in rows]
     widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(_padded(row, widths)).rstrip() for row in rows)
