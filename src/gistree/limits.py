@@ -6,6 +6,7 @@ MAX_TEXT_CHARACTERS = 10_000_000  # Three times War and Peace.
 MAX_ROW_CHARACTERS = 100_000_000  # One line of a table, or one tree file: a text and its analysis.
 MAX_WHOLE_FILE_SIZE = 500_000_000  # A JSON array or a workbook, unpacked. Other tables stream.
 MAX_FIELD_NESTING = 100  # Of a JSON row's lists and objects.
+MAX_DOCUMENTS_ON_PAGE = 2_000  # In one HTML file.
 
 
 def check_text(text: str) -> None:

@@ -41,32 +41,34 @@ class _ArgumentParser(argparse.ArgumentParser):
         self.exit(_FAILED)
 
 
-class _Terminated(KeyboardInterrupt):
-    """SIGTERM unwinds as Ctrl-C does, so that no half-written file stays."""
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code. Without `argv`, this is the program and owns the process."""
     if argv is not None:
         return _run(list(argv))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
-    signal.signal(signal.SIGTERM, _terminate)
+    received: list[int] = []
+
+    def unwind(number: int, _frame: object) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, unwind)
     try:
         code = _run(sys.argv[1:])
-    except KeyboardInterrupt as stop:
+    except BaseException:
+        if not received:  # An interrupt during an import can arrive as any type of error.
+            raise
         say("stopped")
         # Files are closed by now. A normal exit would wait for threads that are deep in a long text.
-        os._exit(128 + (signal.SIGTERM if isinstance(stop, _Terminated) else signal.SIGINT))
+        os._exit(128 + received[0])
     try:
         sys.stdout.flush()
     except OSError:  # Already reported. A normal exit would try again and print a traceback.
         os._exit(code)
     return code
-
-
-def _terminate(*_: object) -> None:
-    raise _Terminated
 
 
 def _run(arguments: list[str]) -> int:

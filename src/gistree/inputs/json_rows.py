@@ -47,8 +47,8 @@ def _with_columns_checked(
 
 
 def _required(row: dict[str, Any], roles: Collection[str]) -> set[str]:
-    """EDUs or sentences that are given as strings make up the text."""
-    return set(roles) - ({"text"} if row.get("edus") or row.get("sentences") else set())
+    """EDUs, sentences or passages that are given as strings stand for the text."""
+    return set(roles) - ({"text"} if any(map(row.get, ("edus", "sentences", "passages"))) else set())
 
 
 def _line_by_line(text: TextIO) -> Iterator[tuple[int, Any]]:

@@ -1,6 +1,7 @@
 """Read any mix of files, folders and standard input as one stream of rows."""
 
 import lzma
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -18,6 +19,10 @@ from gistree.inputs.tables import delimited_rows, workbook_rows
 from gistree.limits import MAX_ROW_CHARACTERS
 
 __all__ = ["ReadOptions", "read_documents", "read_rows"]
+
+_OTHER_ENCODING = re.compile(
+    r"""(?i)\s*<\?xml[^>]*encoding=["'](?!utf|iso-8859-1["']|latin|\S*1252)([\w.-]+)"""
+)
 
 
 def read_rows(paths: Iterable[PathLike | Source], options: ReadOptions | None = None) -> Iterator[Row]:
@@ -57,6 +62,8 @@ def _rows(source: Source, options: ReadOptions) -> Iterator[Row]:
     with open_text(source, options.encoding) as (text, start):
         if name is None or (name == "text" and not options.format):
             name = format_from_start(start, has_suffix=name is not None)
+        if not options.encoding and text.encoding == "cp1252" and (declared := _OTHER_ENCODING.match(start)):
+            raise InputError(f"it declares another encoding than Windows-1252: pass --encoding {declared[1]}")
         if name == "json":
             yield from json_rows(source, text, start, options)
         elif name in ("csv", "tsv"):

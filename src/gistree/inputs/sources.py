@@ -128,10 +128,11 @@ def open_text(source: Source, encoding: str | None) -> Iterator[tuple[TextIO, st
         if encoding is None:
             # An even offset beside a space lies between characters in all three encodings.
             sample = head if len(head) < _HEAD_BYTES else head[: head.rfind(b" ") + 1 & ~1]
-            match = from_bytes(sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-            if match is None:
+            fits = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=0.5, preemptive_behaviour=False)
+            if not fits:
                 raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252: name its --encoding")
-            encoding = match.encoding
+            # Not the library's own ranking, which prefers Windows-1252 for UTF-8 such as "TGF-β2".
+            encoding = min((fit.encoding for fit in fits), key=_ENCODINGS.index)
         encoding = re.sub(r"(?i)^utf[-_]?8$", "utf-8-sig", encoding)  # A BOM is no part of the text.
         text = io.TextIOWrapper(io.BufferedReader(_Rewound(head, stream)), encoding, newline="")
         yield text, head[:4096].decode(encoding, "ignore")

@@ -10,6 +10,7 @@ from typing import TextIO
 
 from gistree.errors import UsageError
 from gistree.inputs.sources import STDIN, PathLike, split_name
+from gistree.limits import MAX_DOCUMENTS_ON_PAGE
 from gistree.outputs.atomic import atomic_write
 from gistree.outputs.formats import (
     DOCUMENT_FORMATS,
@@ -55,31 +56,28 @@ class _Stream(Output):
         super().__init__(format)
         self._stream = stream
         self._style = terminal_style(stream)
-        self._held = ""  # A file that holds one document, kept back until no second one can come.
+        self._held: list[Result] = []  # For the formats that are written in one piece.
 
     def _write(self, result: Result, name: str) -> None:
-        if self.format == "html":
-            from gistree.render.html import page_start, render_view
-
-            title = "gistree" if result.id is None else str(result.id)
-            self._put(("" if self.count else page_start(title)) + render_view(result))
-        elif can_be_joined(self.format):
+        if can_be_joined(self.format):
             gap = "\n" if self.count and self.format == "text" else ""
             self._put(gap + dumps(result, self.format, self._style))
-        elif self.count:
+            return
+        room = MAX_DOCUMENTS_ON_PAGE if self.format == "html" else 1
+        if self.count == room:
             raise UsageError(
-                f"one {self.format} file holds one document, and there are more: "
-                "name a folder as the output (-o DIR/) for a file each, or use json"
+                f"one {self.format} file holds {f'{room:,} documents' if room > 1 else 'one document'}, "
+                "and there are more: name a folder as the output (-o DIR/) for a file each, or use json"
             )
-        else:
-            self._held = dumps(result, self.format)
+        self._held.append(result)
 
     def finish(self) -> None:
-        if self.format == "html" and self.count:
-            from gistree.render.html import page_end
+        if len(self._held) == 1:
+            self._put(dumps(self._held[0], self.format))
+        elif self._held:
+            from gistree.render.html import render_html
 
-            self._put(page_end())
-        self._put(self._held)
+            self._put(render_html(self._held))
 
     def _put(self, content: str) -> None:
         from gistree.render.text import harmless
