@@ -30,7 +30,8 @@ class Analysis:
             self.outline = Outline(self._choose_tags(), self.words.gaps)
             self.document = self._segmented()
 
-    def scored_tree(self) -> ScoredTree:
+    @cached_property
+    def tree(self) -> ScoredTree:
         """A tree in which each sentence, and each section or list of Markdown, is a subtree."""
         starts = [edu.start for edu in self.document.edus]
         # Groups are rounded to whole sentences, in case given sentences cut across them.

@@ -15,7 +15,9 @@ _FLOOR = 1e-4
 class Labeller:
     def __init__(self, settings: ParserSettings) -> None:
         self._settings = settings
-        classes = [f"{nuclearity} {relation_class(relation or '')}" for nuclearity, relation in settings.labels]
+        classes = [
+            f"{nuclearity} {relation_class(relation or '')}" for nuclearity, relation in settings.labels
+        ]
         self._same_class = np.equal.outer(classes, classes).astype(np.float32)
 
     def nodes(self, tree: ScoredTree, outline: Outline, tags: Array) -> list[Node]:
@@ -44,7 +46,12 @@ class Labeller:
             split_sure[chosen] = probabilities.max()
         edu_sure = np.append(1 - tags[outline.word_bounds[:-1], Boundary.NONE], 1)
         label_sure = tree.labels[np.arange(len(labels)), labels]
-        sure = [label_sure, split_sure[split], split_sure[start] * split_sure[end], edu_sure[tree.splits].prod(1)]
+        sure = [
+            label_sure,
+            split_sure[split],
+            split_sure[start] * split_sure[end],
+            edu_sure[tree.splits].prod(1),
+        ]
         both = np.clip(label_sure * split_sure[split], _FLOOR, 1 - _FLOOR)
         in_sentence = outline.boundaries[split] == Boundary.EDU.value
         columns = [np.log(both / (1 - both)), *np.log(np.maximum(sure, _FLOOR)), np.log(end - start)]

@@ -139,7 +139,7 @@ def _built(adapter: ModelFolder) -> ModelFolder:
     from platformdirs import user_cache_path
 
     cache = Path(os.environ.get("GISTREE_CACHE") or user_cache_path("gistree"))
-    path = cache / f"{adapter.path.name}-{adapter.checksums[ADAPTER]}"
+    path = cache / f"parser-{adapter.fingerprint}"
     if not path.exists():
         with needs_extra("accurate"):
             from gistree.train.parser.saving import build_from_adapter

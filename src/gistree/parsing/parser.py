@@ -56,14 +56,7 @@ class Parser:
 
     def parse(self, source: str | Document) -> Document:
         """Parse a text. A document keeps its id, fields, EDUs and sentences."""
-        analysis = self.analyse(source)
-        size = len(analysis.document.edus)
-        if size < 2:
-            return analysis.document
-        nodes = self._labeller.nodes(analysis.scored_tree(), analysis.outline, analysis.tag_probabilities)
-        if self.scope == "sentence":
-            nodes = [node for node in nodes if analysis.outline.boundaries[node.bounds[1]] == Boundary.EDU]
-        return replace(analysis.document, tree=Tree(size, tuple(nodes)))
+        return self.finish(self.analyse(source))
 
     __call__ = parse
 
@@ -95,6 +88,16 @@ class Parser:
         if self._languages:
             check_language(document.text, self._languages)
         return Analysis(document, self.model, self._map_windows)
+
+    def finish(self, analysis: Analysis) -> Document:
+        """The analysed document, with its labelled tree."""
+        size = len(analysis.document.edus)
+        if size < 2:
+            return analysis.document
+        nodes = self._labeller.nodes(analysis.tree, analysis.outline, analysis.tag_probabilities)
+        if self.scope == "sentence":
+            nodes = [node for node in nodes if analysis.outline.boundaries[node.bounds[1]] == Boundary.EDU]
+        return replace(analysis.document, tree=Tree(size, tuple(nodes)))
 
 
 _shared_parser = lru_cache(maxsize=4)(Parser)

@@ -47,6 +47,11 @@ class ModelFolder:
         except (ValueError, KeyError, TypeError) as error:
             raise ModelError(f"the model '{model}' is damaged: {MANIFEST} is invalid ({error})") from error
 
+    @property
+    def fingerprint(self) -> str:
+        """Changes with the model's files and settings."""
+        return _checksum(json.dumps([self.checksums, self.settings], sort_keys=True).encode())
+
     def read(self, name: str) -> bytes:
         """A file's bytes, checked against the manifest."""
         if name not in self.checksums or not (self.path / name).is_file():

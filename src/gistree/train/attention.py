@@ -11,7 +11,13 @@ MODEL_OPTIONS: dict[str, Any] = {"attn_implementation": "gistree", "dtype": torc
 
 
 def _attend(
-    module: torch.nn.Module, query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, scaling: float, **_: Any
+    module: torch.nn.Module,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    mask: Tensor | None,
+    scaling: float,
+    **_: Any,
 ) -> tuple[Tensor, None]:
     """Takes [batch, heads, length, size] and returns [batch, length, heads, size], with no dropout.
 

@@ -56,7 +56,9 @@ class Adapted(nn.Module):
         return torch.addmm(outputs.flatten(0, -2), update, self.up.weight.T, alpha=2).view_as(outputs)
 
     def merged(self) -> nn.Linear:
-        self.base.weight.data = self.base.weight.float() + 2 * self.up.weight.detach() @ self.down.weight.detach()
+        self.base.weight.data = (
+            self.base.weight.float() + 2 * self.up.weight.detach() @ self.down.weight.detach()
+        )
         return self.base
 
 

@@ -122,8 +122,14 @@ def export_graph(
     for name, part in list(module.named_modules()):
         if isinstance(part, nn.LSTM | nn.GRU) and fuse_recurrent:
             module.set_submodule(name, FusedRecurrent(part))
-        elif linear and isinstance(part, nn.Linear | nn.Embedding) and part.weight.numel() >= _SMALLEST_QUANTISED:
-            module.set_submodule(name, linear(part) if isinstance(part, nn.Linear) else Int8Embedding(part.weight))
+        elif (
+            linear
+            and isinstance(part, nn.Linear | nn.Embedding)
+            and part.weight.numel() >= _SMALLEST_QUANTISED
+        ):
+            module.set_submodule(
+                name, linear(part) if isinstance(part, nn.Linear) else Int8Embedding(part.weight)
+            )
     shapes = {name: dict.fromkeys(dynamic_axes.get(name, ()), torch.export.Dim.DYNAMIC) for name in inputs}
     for noisy in ("torch.onnx", "onnxscript", "onnx_ir"):
         logging.getLogger(noisy).setLevel(logging.ERROR)

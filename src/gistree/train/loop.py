@@ -83,7 +83,9 @@ def fit(task: Task, schedule: Schedule, folder: Path) -> dict[str, float]:
         rng = np.random.default_rng([schedule.seed, 1, step])
         torch.manual_seed(int(rng.integers(2**63)))
         for group, rate in zip(optimizer.param_groups, rates, strict=True):
-            group["lr"] = rate * min((step + 1) / warmup, (len(batches) - step) / max(1, len(batches) - warmup))
+            group["lr"] = rate * min(
+                (step + 1) / warmup, (len(batches) - step) / max(1, len(batches) - warmup)
+            )
         network.train()
         loss = task.loss(batches[step], rng)
         if not loss.isfinite():
@@ -105,7 +107,9 @@ def fit(task: Task, schedule: Schedule, folder: Path) -> dict[str, float]:
             losses.clear()
             if list(scores.values())[:1] >= list(checkpoint.best_scores.values())[:1]:
                 checkpoint.best_scores = scores
-                checkpoint.tensors["best"] = {name: weight.detach().clone() for name, weight in weights.items()}
+                checkpoint.tensors["best"] = {
+                    name: weight.detach().clone() for name, weight in weights.items()
+                }
         if time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
             checkpoint.tensors["weights"] = dict(weights)
             for name, weight in weights.items():

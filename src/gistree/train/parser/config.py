@@ -10,7 +10,7 @@ from gistree.train.config import Schedule
 @dataclass(frozen=True)
 class EncoderConfig:
     name: str = "intfloat/e5-small-v2"
-    layers: int = 0
+    layers: int = 10
     static: bool = False
     adapter_rank: int = 0
     frozen_layers: int = 0
@@ -38,9 +38,9 @@ class NetworkConfig:
 
 @dataclass(frozen=True)
 class LossConfig:
-    segmenter: float = 3.0
+    segmenter: float = 10.0
     parser: float = 1.0
-    syntax: float = 0.5
+    syntax: float = 2.0
     nucleus: float = 0.3
     explore: float = 0.15
 
@@ -49,9 +49,10 @@ class LossConfig:
 class DataConfig:
     words_per_step: int = 600
     longest: int = 2000
-    mask: float = 0.05
+    mask: float = 0.03
     no_paragraphs: float = 0.15
     noise: float = 0.15
+    gold_epochs: int = 2
 
 
 @dataclass(frozen=True)
@@ -62,4 +63,10 @@ class ParserConfig:
     network: NetworkConfig = field(default_factory=NetworkConfig)
     loss: LossConfig = field(default_factory=LossConfig)
     data: DataConfig = field(default_factory=DataConfig)
-    schedule: Schedule = field(default_factory=Schedule)
+    schedule: Schedule = field(default_factory=lambda: Schedule(encoder_rate=4e-4))
+
+    def continued(self) -> "ParserConfig":
+        """The defaults for a run that starts from this one's model: the same network, at gentler rates."""
+        old = self.schedule
+        schedule = Schedule(epochs=4, encoder_rate=old.encoder_rate / 2, head_rate=old.head_rate / 2)
+        return ParserConfig(self.languages, encoder=self.encoder, network=self.network, schedule=schedule)

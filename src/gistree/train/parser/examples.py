@@ -66,7 +66,9 @@ def make_example(document: Document, labels: dict[Label, int], syntax_names: dic
 
     tree = document.tree.binarized()
     tag_targets = np.eye(3, dtype=np.float32)[tags]
-    label_targets = np.eye(len(labels), dtype=np.float32)[[labels[node.nuclearity, node.relation] for node in tree]]
+    label_targets = np.eye(len(labels), dtype=np.float32)[
+        [labels[node.nuclearity, node.relation] for node in tree]
+    ]
     split_targets = None
     if teacher := document.fields.get("teacher"):
         for start, *probabilities in teacher["boundaries"]:
@@ -77,7 +79,9 @@ def make_example(document: Document, labels: dict[Label, int], syntax_names: dic
                 row[labels[nuclearity, relation]] = probability
             row /= row.sum()
         split_targets = [dict(choices) for choices in teacher["splits"]]
-    return Example(words.forms, words.gaps, words.may_cut, tags, tag_targets, syntax, tree, label_targets, split_targets)
+    return Example(
+        words.forms, words.gaps, words.may_cut, tags, tag_targets, syntax, tree, label_targets, split_targets
+    )
 
 
 def cut_to_size(example: Example, longest: int) -> Iterator[Example]:

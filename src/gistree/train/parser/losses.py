@@ -22,17 +22,21 @@ class JointLoss(nn.Module):
         self.parts = parts
         self.config = config
         self.syntax = nn.Linear(config.encoder.word_size, 2 * max(1, syntax_names))
-        self.roles = nn.ModuleList(nn.Linear(config.network.edu_size, labels) for _ in range(config.network.heads))
+        self.roles = nn.ModuleList(
+            nn.Linear(config.network.edu_size, labels) for _ in range(config.network.heads)
+        )
 
     def forward(self, example: Example, words: Tensor, tags: Tensor, rng: np.random.Generator) -> Tensor:
         weights = self.config.loss
         outline = Outline(example.tags, example.gaps)
         loss = weights.segmenter * functional.cross_entropy(tags, self._tensor(example.tag_targets))
         if weights.segmenter and "pointer" in self.parts:
-            loss = loss + weights.segmenter / 3 * self._pointer_loss(example, words, outline)
+            loss = loss + weights.segmenter / 5 * self._pointer_loss(example, words, outline)
         if weights.syntax and (example.syntax != UNKNOWN).any():
             scores = self.syntax(words).view(2 * len(words), -1)
-            loss = loss + weights.syntax * functional.cross_entropy(scores, self._tensor(example.syntax.ravel()))
+            loss = loss + weights.syntax * functional.cross_entropy(
+                scores, self._tensor(example.syntax.ravel())
+            )
         if weights.parser and example.tree.nodes:
             heads = range(self.config.network.heads)
             losses = [self._parser_loss(head, example, words, outline, rng) for head in heads]
@@ -63,7 +67,9 @@ class JointLoss(nn.Module):
         inputs = self._tensors(outline.split_inputs(splits))
         [scores] = self.parts[f"labels{head}"](tables["vectors"], tables["salient_sums"], **inputs)
         targets = self._tensor(example.label_targets)
-        loss = functional.cross_entropy(scores, targets) + self._split_loss(head, example, tables, outline, rng)
+        loss = functional.cross_entropy(scores, targets) + self._split_loss(
+            head, example, tables, outline, rng
+        )
 
         # The nucleus tasks: which EDU heads each span, and which relation each EDU's own subtree bears.
         heads = example.tree.heads()
@@ -75,7 +81,12 @@ class JointLoss(nn.Module):
         return loss + self.config.loss.nucleus * (roles - share.log().mean().float())
 
     def _split_loss(
-        self, head: int, example: Example, tables: dict[str, Tensor], outline: Outline, rng: np.random.Generator
+        self,
+        head: int,
+        example: Example,
+        tables: dict[str, Tensor],
+        outline: Outline,
+        rng: np.random.Generator,
     ) -> Tensor:
         """Follow the gold tree, but stray at times. In any span, the right split is the highest gold one."""
         nodes = example.tree.nodes
@@ -92,7 +103,9 @@ class JointLoss(nn.Module):
             targets = np.zeros(len(step.candidates), np.float32)
             targets[gold] = 1
             for row, node in enumerate(node_of[step.candidates[gold]] if example.split_targets else ()):
-                if example.split_targets and (nodes[node].start, nodes[node].end) == tuple(step.items[row, :2]):
+                if example.split_targets and (nodes[node].start, nodes[node].end) == tuple(
+                    step.items[row, :2]
+                ):
                     for distance, probability in example.split_targets[node].items():
                         targets[gold[row] + distance] = probability
             total = total - (self._log_probabilities(scores, step) * self._tensor(targets)).sum()
@@ -100,12 +113,19 @@ class JointLoss(nn.Module):
             sampled = step.best(scores.detach().cpu().numpy() / 2 + rng.gumbel(size=len(scores)))
             return np.where(rng.random(len(gold)) < self.config.loss.explore, sampled, gold)
 
-        point_to_splits(example.tree.roots, lambda start, end: np.arange(start + 1, end), choose, self.config.network.decoder)
+        point_to_splits(
+            example.tree.roots,
+            lambda start, end: np.arange(start + 1, end),
+            choose,
+            self.config.network.decoder,
+        )
         return total / max(count, len(nodes) // 2, 1)
 
     def _log_probabilities(self, scores: Tensor, step: Step) -> Tensor:
         owners = self._tensor(step.owners)
-        shifted = scores - self._tensor(np.maximum.reduceat(scores.detach().cpu().numpy(), step.offsets))[owners]
+        shifted = (
+            scores - self._tensor(np.maximum.reduceat(scores.detach().cpu().numpy(), step.offsets))[owners]
+        )
         return shifted - scores.new_zeros(len(step.offsets)).index_add(0, owners, shifted.exp()).log()[owners]
 
     def _tensor(self, array: Array) -> Tensor:

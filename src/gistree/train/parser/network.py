@@ -32,7 +32,9 @@ class Encoder(nn.Module):
             add_adapters(backbone, config.adapter_rank, config.frozen_layers)
         # A trained input would send gradients through an adapter's frozen layers.
         self.input_shapes = None if config.adapter_rank else _zero_embedding(SHAPES, width)
-        self.recurrent = nn.GRU(width, width // 2, 2, batch_first=True, bidirectional=True) if config.static else None
+        self.recurrent = (
+            nn.GRU(width, width // 2, 2, batch_first=True, bidirectional=True) if config.static else None
+        )
         self.project = nn.Identity() if width == size else nn.Linear(width, size)
         self.output_shapes = _zero_embedding(SHAPES, size)
         self.normalize = nn.LayerNorm(size)
@@ -63,7 +65,9 @@ class PointerSegmenter(nn.Module):
         self, words: Tensor, state: Tensor, items: Tensor, previous: Tensor, owners: Tensor, ends: Tensor
     ) -> tuple[Tensor, Tensor]:
         state = self.decoder(words[items[:, 0]], state[previous])
-        keys = torch.cat([words[ends - 1], words[ends * (ends < words.shape[0])]], -1)  # Both sides of the cut.
+        keys = torch.cat(
+            [words[ends - 1], words[ends * (ends < words.shape[0])]], -1
+        )  # Both sides of the cut.
         return (self.query(state)[owners] * keys).sum(-1) * keys.shape[-1] ** -0.5, state
 
 
@@ -157,7 +161,8 @@ class LabelClassifier(nn.Module):
         side = size * (3 if config.span_features else 1)
         self.span_features = config.span_features
         self.left, self.right = (
-            nn.Sequential(nn.Linear(side, _BIAFFINE_SIZE), nn.ELU(), nn.Dropout(config.dropout)) for _ in range(2)
+            nn.Sequential(nn.Linear(side, _BIAFFINE_SIZE), nn.ELU(), nn.Dropout(config.dropout))
+            for _ in range(2)
         )
         self.pair = nn.Linear(2 * side + size, size)
         self.outline = _zero_embedding(OUTLINE_FEATURES, size)
@@ -170,7 +175,9 @@ class LabelClassifier(nn.Module):
             }
         )
 
-    def forward(self, vectors: Tensor, salient_sums: Tensor, splits: Tensor, outline: Tensor) -> tuple[Tensor]:
+    def forward(
+        self, vectors: Tensor, salient_sums: Tensor, splits: Tensor, outline: Tensor
+    ) -> tuple[Tensor]:
         left, right = vectors[splits[:, 1] - 1], vectors[splits[:, 2] - 1]
         scores: Tensor | float = 0.0
         if self.span_features:

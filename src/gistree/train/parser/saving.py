@@ -50,7 +50,9 @@ def load_parser(folder: ModelFolder) -> TrainableParser:
     config, settings = stored_config(folder), ParserSettings.from_manifest(folder.settings)
     if ADAPTER in folder.checksums:
         name = os.environ.get("GISTREE_BACKBONE") or config.encoder.name
-        parser = TrainableParser.new(replace(config, encoder=replace(config.encoder, name=name)), settings.labels)
+        parser = TrainableParser.new(
+            replace(config, encoder=replace(config.encoder, name=name)), settings.labels
+        )
         if parser.backbone_checksum != folder.settings["backbone_checksum"]:
             raise ModelError(f"'{name}' is not the encoder that the model '{folder.path}' was tuned on")
         parser.parts.load_state_dict(safetensors.torch.load(folder.read(ADAPTER)), strict=False)
@@ -62,7 +64,7 @@ def load_parser(folder: ModelFolder) -> TrainableParser:
             part.load_state_dict({key: weights[key] for key in part.state_dict()})
         parser = TrainableParser(config, settings.labels, folder.tokenizer(), shape, parts)
     parser.parts.eval()
-    return replace(parser, config=config, origin=str(folder.checksums), calibration=settings.calibration)
+    return replace(parser, config=config, origin=folder.fingerprint, calibration=settings.calibration)
 
 
 def stored_config(folder: ModelFolder) -> ParserConfig:

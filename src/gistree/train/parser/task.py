@@ -27,7 +27,9 @@ class ParserTask:
         labels = {label: index for index, label in enumerate(parser.labels)}
         syntax_names: dict[str, int] = {}
         examples = (make_example(document, labels, syntax_names) for document in train if document.edus)
-        self._examples = [part for whole in examples for part in cut_to_size(whole, self._config.data.longest)]
+        self._examples = [
+            part for whole in examples for part in cut_to_size(whole, self._config.data.longest)
+        ]
         if not self._examples:
             raise InputError("the training data holds no document with a tree")
         self._reader = SubwordReader(parser.tokenizer)
@@ -47,12 +49,15 @@ class ParserTask:
     def batches(self, epoch: int, rng: np.random.Generator) -> list[list[Example]]:
         batches: list[list[Example]] = []
         room = 0
-        for index in rng.permutation(len(self._examples)):
+        examples = self._examples
+        if epoch >= self._config.schedule.epochs - self._config.data.gold_epochs:
+            examples = [example for example in examples if example.split_targets is None] or examples
+        for index in rng.permutation(len(examples)):
             if room <= 0:
                 batches.append([])
                 room = self._config.data.words_per_step
-            batches[-1].append(self._examples[index])
-            room -= len(self._examples[index].forms)
+            batches[-1].append(examples[index])
+            room -= len(examples[index].forms)
         return batches
 
     def loss(self, batch: list[Example], rng: np.random.Generator) -> torch.Tensor:
@@ -71,8 +76,12 @@ class ParserTask:
         windows = cut_windows(len(subwords.ids), size, self._config.encoder.margin // 4)
         frame = self._reader.frame(subwords, windows)
         width = frame["ids"].shape[1]
-        positions = np.concatenate([words_in_window(subwords, w)[1] + n * width for n, w in enumerate(windows)])
-        states, tags = encoder(**{name: torch.as_tensor(a, device=device_of(encoder)) for name, a in frame.items()})
+        positions = np.concatenate(
+            [words_in_window(subwords, w)[1] + n * width for n, w in enumerate(windows)]
+        )
+        states, tags = encoder(
+            **{name: torch.as_tensor(a, device=device_of(encoder)) for name, a in frame.items()}
+        )
         return states.flatten(0, 1)[positions], tags.flatten(0, 1)[positions]
 
     def evaluate(self) -> dict[str, float]:
@@ -82,5 +91,9 @@ class ParserTask:
         parser = Parser(self._parser.runnable(), threads=1)
         weights = self._config.loss
         scores = score((gold, parser.parse(gold.text if weights.segmenter else gold)) for gold in self._dev)
-        shown = _SHOWN if any(relation for _, relation in self._parser.labels) else ("nuclearity", *_SHOWN[1:3])
-        return {name: scores[name] for name in (shown if weights.parser else ["segmentation"]) if name in scores}
+        shown = (
+            _SHOWN if any(relation for _, relation in self._parser.labels) else ("nuclearity", *_SHOWN[1:3])
+        )
+        return {
+            name: scores[name] for name in (shown if weights.parser else ["segmentation"]) if name in scores
+        }

@@ -24,7 +24,7 @@ class TrainableParser:
     parts: nn.ModuleDict
     backbone_checksum: str = ""
     origin: str = ""
-    """The checksums of the model that training started from, if any."""
+    """The fingerprint of the model that training started from, if any."""
     calibration: list[float] | None = None
 
     @classmethod
@@ -51,4 +51,6 @@ class TrainableParser:
 
     def runnable(self) -> ParserModel:
         """The same pipeline that users run, on torch in place of ONNX Runtime."""
-        return ParserModel(self.settings, self.tokenizer, {name: as_graph(part) for name, part in self.parts.items()})
+        return ParserModel(
+            self.settings, self.tokenizer, {name: as_graph(part) for name, part in self.parts.items()}
+        )

@@ -1,0 +1,46 @@
+"""Fit confidences on dev data, so that of the nodes marked 0.8, eight in ten are right."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gistree.document import Document
+from gistree.parsing.analysis import Analysis
+from gistree.parsing.labelling import Labeller
+from gistree.parsing.parser import Parser
+from gistree.tree import Node
+
+_FEWEST_NODES = 300
+_NEWTON_STEPS = 20
+
+
+def fit_calibration(
+    parser: Parser, dev: Sequence[Document], analyses: Sequence[Analysis]
+) -> list[float] | None:
+    """Logistic weights over `Labeller.evidence`. A node is right if span, nuclearity and relation all are."""
+    if sum(len(gold.tree) for gold in dev) < _FEWEST_NODES:
+        return None
+    labeller = Labeller(parser.model.settings)
+    rows, right = [], []
+    for gold, analysis in zip(dev, analyses, strict=True):
+        predicted = parser.finish(analysis)
+        if predicted.tree.nodes:
+            truth = {_described(gold, node) for node in gold.tree.binarized()}
+            right += [_described(predicted, node) in truth for node in predicted.tree]
+            labels = labeller.best_labels(analysis.tree)
+            rows.append(
+                labeller.evidence(analysis.tree, labels, analysis.outline, analysis.tag_probabilities)
+            )
+    if not rows:
+        return None
+    evidence = np.concatenate(rows)
+    weights = np.zeros(evidence.shape[1])
+    for _ in range(_NEWTON_STEPS):  # With a unit Gaussian prior.
+        sure = 1 / (1 + np.exp(-evidence @ weights))
+        curvature = (evidence.T * sure * (1 - sure)) @ evidence + np.eye(len(weights))
+        weights -= np.linalg.solve(curvature, evidence.T @ (sure - np.array(right)) + weights)
+    return list(weights.round(4).tolist())
+
+
+def _described(document: Document, node: Node) -> tuple[int, int, str, str | None]:
+    return document.edus[node.start].start, document.edus[node.end - 1].end, node.nuclearity, node.relation

@@ -1,0 +1,111 @@
+"""A whole run: from trees to a model folder."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+
+from gistree.document import Document
+from gistree.errors import InputError, UsageError
+from gistree.evaluation.trees import score
+from gistree.parsing.parser import Parser
+from gistree.parsing.settings import Label
+from gistree.runtime.model_folder import ModelFolder, check_replaceable
+from gistree.train.loop import fit
+from gistree.train.parser.calibration import fit_calibration
+from gistree.train.parser.config import ParserConfig
+from gistree.train.parser.network import LabelClassifier
+from gistree.train.parser.saving import load_parser, save_parser
+from gistree.train.parser.task import ParserTask
+from gistree.train.parser.trainable import TrainableParser
+
+
+def train_parser(
+    train: Sequence[Document],
+    dev: Sequence[Document],
+    config: ParserConfig,
+    output: Path,
+    checkpoints: Path,
+    start: ModelFolder | None = None,
+) -> dict[str, float]:
+    """Train, or resume from `checkpoints`, and write the model to `output`. Returns its dev scores."""
+    check_replaceable(output)
+    labels = _labels_in(train)
+    torch.manual_seed(config.schedule.seed)
+    parser = _continued(load_parser(start), config, labels) if start else TrainableParser.new(config, labels)
+    fit(ParserTask(parser, train, dev), config.schedule, checkpoints)
+
+    running = Parser(parser.runnable(), threads=1)
+    analyses = [running.analyse(gold.text) for gold in dev]
+    scores = score(zip(dev, map(running.finish, analyses), strict=True)) if dev else {}
+    parser.calibration = fit_calibration(running, dev, analyses)
+    save_parser(parser, output, _card(parser, train, dev, scores))
+    return scores
+
+
+def _labels_in(documents: Sequence[Document]) -> list[Label]:
+    labels = {
+        (node.nuclearity, node.relation) for document in documents for node in document.tree.binarized()
+    }
+    for document in documents:
+        for choices in document.fields.get("teacher", {}).get("labels", ()):
+            labels.update((nuclearity, relation) for nuclearity, relation, _ in choices)
+    if not labels:
+        raise InputError("the training data holds no trees: give tree files, a treebank, or a --teacher")
+    if len({relation is None for _, relation in labels}) > 1:
+        raise InputError(
+            "some nodes have a relation and some have none: "
+            "train on the trees without relations first, then on the others with --from"
+        )
+    return sorted(labels)
+
+
+def _continued(parser: TrainableParser, config: ParserConfig, labels: list[Label]) -> TrainableParser:
+    """Keep the model's labels if they cover the data's; otherwise, start new output layers."""
+    old = parser.config
+    same_encoder = replace(old.encoder, window=config.encoder.window, margin=config.encoder.margin)
+    if (same_encoder, replace(old.network, dropout=0)) != (
+        config.encoder,
+        replace(config.network, dropout=0),
+    ):
+        raise UsageError("a run that starts --from a model cannot change its [encoder] or [network]")
+    if set(labels) <= set(parser.labels):
+        return replace(parser, config=config, calibration=None)
+    for part in parser.parts.values():
+        if isinstance(part, LabelClassifier):
+            part.by_label = LabelClassifier(len(labels), config.network).by_label
+    return replace(parser, config=config, labels=labels, calibration=None)
+
+
+def _card(
+    parser: TrainableParser, train: Sequence[Document], dev: Sequence[Document], scores: dict[str, float]
+) -> str:
+    taught = sum("teacher" in document.fields for document in train)
+    lines = [
+        parser.config.card.strip() or "# A gistree parser",
+        "",
+        "## Training",
+        "",
+        f"- Encoder: `{parser.config.encoder.name}`. `manifest.json` has every setting.",
+        f"- {len(train):,} documents with {sum(len(document.edus) for document in train):,} EDUs."
+        + f" Of these, {taught:,} are model-labelled by a teacher." * bool(taught),
+        f"- {len(parser.labels)} labels of nuclearity and relation.",
+    ]
+    if scores:
+        names = [
+            name for name in ("segmentation", "span", "nuclearity", "full", "full_fine") if name in scores
+        ]
+        lines += [
+            "",
+            "## Dev scores",
+            "",
+            f"{len(dev)} documents, from raw text, original Parseval, before int8.",
+        ]
+        lines += [
+            "",
+            "| Measure | F1 |",
+            "|---|---|",
+            *(f"| {name} | {scores[name]:.1f} |" for name in names),
+        ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,60 @@
+import unicodedata
+
+import pytest
+
+from gistree.text.layout import find_layout
+from gistree.text.words import find_words
+
+
+def words_of(text, units=()):
+    return find_words(text, find_layout(text), units)
+
+
+def pieces(text):
+    """The text, cut wherever an EDU may start."""
+    words = words_of(text)
+    cuts = words.cuts[words.may_cut].tolist()
+    return [text[start:end].strip() for start, end in zip(cuts, [*cuts[1:], None], strict=True)]
+
+
+@pytest.mark.parametrize(
+    "whole",
+    [
+        "https://example.org/a.B?c=1&d=(2)#e",
+        "first.Last@example.com",
+        r"D:\Data\log.v3.txt",
+        "$12,480.75",
+        "10:45",
+        "won’t",
+        "well-known",
+        "em-\nbankment",
+        "e.g.",
+        "👩‍🔧👍🏿",
+        "(“yes”).",
+        "Prof. Example",
+        "p. 40",
+        "soft\xadly",
+    ],
+)
+def test_no_cut_falls_inside(whole):
+    assert pieces(f"see {whole} now") == ["see", whole, "now"]
+
+
+def test_sentences_that_run_together_may_be_cut():
+    assert pieces("No parking.There is—sadly") == ["No", "parking.", "There", "is", "—", "sadly"]
+
+
+def test_forms_do_not_depend_on_quotes_or_normal_form():
+    fancy = unicodedata.normalize("NFD", "“The café’s ﬁne…”\u200b")
+    assert words_of(fancy).forms == words_of('"The café\'s fine..."').forms
+
+
+def test_markup_is_unread_but_goes_with_its_word():
+    text = "# Care\n\nOil it **often** and [well](https://example.org)."
+    assert words_of(text).forms == ["Care", "Oil", "it", "often", "and", "well", "."]
+    assert pieces(text) == ["# Care", "Oil", "it", "**often**", "and", "[well](https://example.org)."]
+
+
+def test_every_given_unit_has_a_word():
+    words = words_of("cannot \u200b go", [(0, 3), (3, 6), (7, 8), (9, 11)])
+    assert words.starts[words.opens_unit].tolist() == [0, 3, 7, 9]

@@ -1,0 +1,158 @@
+"""Tiny real runs: train, export and parse."""
+
+import json
+from dataclasses import replace
+from itertools import product
+
+import pytest
+import torch
+import transformers
+
+from gistree import Document, Node, Parser, write
+from gistree.cli import main
+from gistree.errors import InputError, ModelError
+from gistree.evaluation.trees import score
+from gistree.runtime.model_folder import BUNDLED, ModelFolder
+from gistree.train.config import load_config
+from gistree.train.loop import fit
+from gistree.train.parser.config import ParserConfig
+from gistree.train.parser.run import train_parser
+from gistree.train.parser.saving import load_parser
+from gistree.train.parser.task import ParserTask
+from gistree.train.parser.teaching import taught_documents
+from gistree.train.parser.trainable import TrainableParser
+
+SHAPE = {"hidden_size": 64, "intermediate_size": 384, "num_hidden_layers": 2, "num_attention_heads": 2}
+SMALL = [
+    "encoder.word_size=64",
+    "network.edu_size=32",
+    "network.state_size=16",
+    "network.dropout=0",
+    "data.words_per_step=1",
+    "data.noise=0",
+    "schedule.epochs=4",
+    "schedule.encoder_rate=0.003",
+    "schedule.head_rate=0.01",
+]
+
+
+def toy_trees():
+    for who, act, place in product(["we", "they"], ["sail", "walk", "rest"], ["north", "home"]):
+        edus = ["If it rains,", f"{who} {act} {place}", "to keep dry.", f"Then {who} eat."]
+        nodes = [Node((0, 3, 4), "NN", "next"), Node((0, 1, 3), "SN", "if"), Node((1, 2, 3), "NS", "aim")]
+        yield replace(Document.from_edus(edus, nodes), id=f"{who}-{act}-{place}")
+
+
+TREES = list(toy_trees())
+
+
+def full_score(parser):
+    return score((gold, parser.parse(gold.text)) for gold in TREES)["full_fine"]
+
+
+def save_backbone(folder, config, seed=0):
+    torch.manual_seed(seed)
+    transformers.AutoModel.from_config(config).save_pretrained(folder)
+    tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_file=str(BUNDLED / "fast" / "tokenizer.json"))
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def bert(tmp_path_factory):
+    return save_backbone(tmp_path_factory.mktemp("bert"), transformers.BertConfig(**SHAPE))
+
+
+@pytest.fixture(scope="module")
+def trained(bert, tmp_path_factory):
+    """The paper's pointer segmenter and stack decoder, trained from rs3 files by the command."""
+    folder = tmp_path_factory.mktemp("run")
+    (folder / "trees").mkdir()
+    for document in TREES:
+        write(document, folder / "trees" / f"{document.id}.rs3")
+    settings = [*SMALL, f"encoder.name={bert}", "network.segmenter=pointer", "network.decoder=stack"]
+    options = [word for setting in settings for word in ("--set", setting)]
+    assert (
+        main(
+            [
+                "train",
+                "parser",
+                str(folder / "trees"),
+                "-o",
+                str(folder / "model"),
+                "--threads",
+                "1",
+                *options,
+            ]
+        )
+        == 0
+    )
+    return folder / "model"
+
+
+def test_the_exported_model_has_learnt_the_datas_own_relations(trained):
+    assert full_score(Parser(trained)) == 100
+    assert "Dev scores" in (trained / "README.md").read_text()
+
+
+@pytest.mark.parametrize("model", ["fast", None])
+def test_graphs_agree_with_the_torch_network_read_back_from_them(model, trained):
+    model = model or trained
+    in_torch = Parser(load_parser(ModelFolder.open(model, "parser")).runnable())
+    text = "If it rains, we sail north to keep dry. Then we eat."
+    exported, original = Parser(model).analyse(text), in_torch.analyse(text)
+    assert exported.tag_probabilities == pytest.approx(original.tag_probabilities, abs=0.1)
+    assert exported.tree.splits.tolist() == original.tree.splits.tolist()
+    assert exported.tree.labels == pytest.approx(original.tree.labels, abs=0.15)
+
+
+def test_a_student_learns_from_a_teachers_probabilities(bert, trained, tmp_path):
+    texts = [document.text for document in TREES]
+    taught = list(taught_documents(texts, str(trained), tmp_path / "taught"))
+    assert taught == list(taught_documents(texts, str(trained), tmp_path / "taught"))
+    config = load_config(ParserConfig(), overrides=[*SMALL, f"encoder.name={bert}", "encoder.static=true"])
+    student = TrainableParser.new(config, Parser(trained).model.settings.labels)
+    assert fit(ParserTask(student, taught, TREES), config.schedule, tmp_path)["full_fine"] == 100
+
+
+def test_going_on_from_a_model_with_trees_that_have_no_relations(trained, tmp_path):
+    bare = [
+        replace(d, tree=replace(d.tree, nodes=tuple(replace(n, relation=None) for n in d.tree)))
+        for d in TREES
+    ]
+    write(bare, tmp_path / "bare.jsonl")
+    arguments = [str(tmp_path / "bare.jsonl"), "--from", str(trained), "-o", str(tmp_path / "model")]
+    assert main(["train", "parser", *arguments, "--threads", "1", "--set", "data.words_per_step=1"]) == 0
+    nodes = Parser(tmp_path / "model").parse(TREES[0].text).tree
+    assert tuple(replace(node, confidence=None) for node in nodes) == bare[0].tree.nodes
+    with pytest.raises(InputError, match="some nodes have a relation"):
+        train_parser(bare + TREES, [], ParserConfig(), tmp_path / "mixed", tmp_path / "run")
+
+
+def test_an_adapter_is_built_once_on_its_own_backbone(tmp_path, monkeypatch, capsys):
+    tokens = {f"{name}_token_id": 0 for name in ("pad", "bos", "eos", "cls", "sep")}
+    shape = transformers.ModernBertConfig(**SHAPE, **tokens, vocab_size=30522, local_attention=8)
+    settings = [f"encoder.name={save_backbone(tmp_path / 'backbone', shape)}", "encoder.adapter_rank=4"]
+    settings += ["encoder.frozen_layers=1", "encoder.outliers=true", "network.heads=2"]
+    train_parser(
+        TREES,
+        [],
+        load_config(ParserConfig(), overrides=SMALL + settings),
+        tmp_path / "model",
+        tmp_path / "run",
+    )
+    assert set(json.loads((tmp_path / "model" / "manifest.json").read_text())["crc32"]) == {
+        "README.md",
+        "tuned.safetensors",
+    }
+
+    monkeypatch.setenv("GISTREE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("GISTREE_BACKBONE", str(save_backbone(tmp_path / "other", shape, seed=1)))
+    with pytest.raises(ModelError, match="is not the encoder"):
+        Parser(tmp_path / "model")
+    monkeypatch.setenv("GISTREE_BACKBONE", str((tmp_path / "backbone").rename(tmp_path / "moved")))
+    assert full_score(Parser(tmp_path / "model")) == 100
+    capsys.readouterr()
+    monkeypatch.delenv("GISTREE_BACKBONE")
+    assert full_score(Parser(tmp_path / "model")) == 100
+    assert not capsys.readouterr().err
