@@ -108,6 +108,13 @@ def test_help_imports_nothing_heavy():
     assert not {"numpy", "onnxruntime", "markdown_it", "openpyxl", "tqdm"} & set(loaded)
 
 
+def test_appending_to_the_input_is_refused():
+    Path("a.jsonl").write_text(RECORD)
+    with Path("a.jsonl").open("a") as stdout:
+        assert subprocess.run([*GISTREE, "convert", "a.jsonl", "-f", "json"], stdout=stdout).returncode == 2
+    assert Path("a.jsonl").read_text() == RECORD
+
+
 def test_a_closed_pipe_ends_quietly():
     Path("many.jsonl").write_text(RECORD * 20_000)
     command = [*GISTREE, "convert", "many.jsonl", "-f", "json"]

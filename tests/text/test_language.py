@@ -11,7 +11,7 @@ FOREIGN = {
     "Spanish": "El barco no salió ayer porque el viento era muy fuerte. Muchos viajeros tuvieron que esperar "
     "el autobús, pero también llegó con retraso. La ciudad quiere saber ahora si hay dinero para un puente.",
     "Dutch": "De veerboot voer gisteren niet omdat het te hard waaide. Veel reizigers moesten daarom op "
-    "de bus wachten, maar die was ook te laat. De stad wil nu weten of er geld is voor een brug over het water.",
+    "de bus wachten, maar die was ook te laat. De stad wil nu weten of er geld is voor een brug daar.",
     "Russian": "Вчера паром не вышел, потому что ветер был слишком сильным. Многим пришлось ждать "
     "автобуса, но он тоже опоздал. Теперь город хочет узнать, есть ли деньги на мост и когда его построят.",
     "Chinese": "昨天因为风太大，渡轮停航了。很多乘客只好等公共汽车，但是汽车也晚点了。"

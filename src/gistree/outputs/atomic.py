@@ -22,7 +22,8 @@ def atomic_write(path: PathLike) -> Iterator[TextIO]:
     final = given.resolve()  # Write through a symbolic link.
     draft = given if is_device else final.with_name(f".gistree-{os.urandom(8).hex()}.part")
     try:
-        draft.parent.mkdir(parents=True, exist_ok=True)
+        if not draft.parent.exists():
+            draft.parent.mkdir(parents=True, exist_ok=True)
         # Half of a surrogate pair has no UTF-8 form. It becomes its \u escape, which JSON reads back.
         with opener(draft, "wt", encoding="utf-8", errors="backslashreplace", newline="") as file:
             if not is_device and final.exists():

@@ -23,6 +23,8 @@ from gistree.outputs.formats import (
 )
 from gistree.outputs.names import UniqueNames
 
+_STDOUT = Path("/dev/stdout")
+
 
 class Output:
     """Takes results in order, and counts what their format could not hold."""
@@ -130,7 +132,7 @@ def open_output(
 
     A target is a folder if it is one already, ends in a slash, or is new and has no suffix.
     """
-    path = Path(target or "-")
+    path = STDIN if not target or Path(target) == _STDOUT else Path(target)
     is_folder = path != STDIN and (
         path.is_dir() or str(target).endswith(("/", os.sep)) or not (path.suffix or path.exists())
     )
@@ -146,7 +148,7 @@ def open_output(
         path.mkdir(parents=True, exist_ok=True)
         yield _Folder(format, path, protected)
         return
-    protected.protect(path)
+    protected.protect(_STDOUT if path == STDIN else path)  # `>> input` would feed itself for ever.
     with nullcontext(sys.stdout) if path == STDIN else atomic_write(path) as stream:
         output = _Stream(format, stream)
         yield output

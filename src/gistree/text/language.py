@@ -55,7 +55,7 @@ def check_language(text: str, languages: Collection[str]) -> None:
     """Raise InputError if `text` is plainly in none of `languages`, which are ISO 639-1 codes."""
     codes = [re.split("[-_]", code.lower())[0] for code in languages]
     if codes and (other := _other_language(_sample(text), codes)):
-        known = " or ".join(_NAMES.get(code, code) for code in codes)
+        known = " or ".join(_NAMES.get(code) or code for code in codes)
         raise InputError(
             f"the text seems to be in {_NAMES.get(other, 'another language')}, and the model reads {known}: "
             f"to go ahead anyway, pass --language {codes[0]} (in Python, language='{codes[0]}')"
