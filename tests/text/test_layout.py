@@ -132,6 +132,12 @@ def test_markdown_groups_and_markup():
     ]
 
 
+def test_a_bold_line_heads_a_section_up_to_the_next():
+    text = "**1. Rest**\nSleep more.\n\n**2. Food**\nEat less.\n\nGood luck!"
+    assert kinds(text) == ["heading", "paragraph", "heading", "paragraph", "paragraph"]
+    assert cut(text, find_layout(text).groups) == ["**1. Rest**\nSleep more."]
+
+
 def test_code_and_table_rows_are_whole_blocks():
     text = "Try:\n```sh\n# no heading\n\n- no item\n```\n| a | b |\n|---|---|\n| 1 | x. Y |"
     text += "\n\n    y = f(x)\n\nDone."

@@ -18,8 +18,8 @@ _MAX_ROW_CHARACTERS = 1000  # A longer table row lays out a page, and is read as
 def html_text(page: str) -> str:
     """What a reader sees of `page`: no tags, scripts, styles, menus or hidden elements."""
     reader = _Reader()
-    reader.feed(page)
-    reader.close()
+    # The tag flushes the last text. `close()` would too, but takes quadratic time on unclosed tags.
+    reader.feed(page + "<p>")
     reader.end_block()
     return "".join(reader.output).strip()
 

@@ -13,7 +13,6 @@ Range = tuple[int, int]
 
 _LEADING_MARK = re.compile(rf"(?:{ITEM_MARK}|\(?(?:[a-z]|[ivx]{{2,4}}|\d\d?)\))(?=\s+\S)")
 _HEADING_MARK = re.compile(r"\A[^\w#]*#{1,6}(?:\s+\d[\d.]*[.)](?=\s+\S))?|(?<=\s)#+\Z")
-_BOLD_LINE = re.compile(r"\*\*[^*]{1,100}(?<![.!])\*\*:?")
 # Each group is a mark. Every repeat is bounded or stops at the next opener, so the search is linear.
 _INLINE_MARKS = re.compile(
     r"""(?=[`!\[*_~])(?:
@@ -81,7 +80,7 @@ def _blocks(text: str, structure: Structure, has_blank_lines: bool) -> Iterator[
             yield Block(lines[0].start, lines[-1].end, kind)
             continue
         for start, end in next(paragraphs):
-            yield Block(start, end, "heading" if _BOLD_LINE.fullmatch(text, start, end) else kind)
+            yield Block(start, end, kind)
             kind = "paragraph"
 
 

@@ -20,12 +20,14 @@ ITEM_MARK = rf"(?:[-+*{_BULLETS}]|\d{{1,3}}[.)])(?=\s|$)"
 _MARK = re.compile(
     rf"(?P<rule>(?:={{3,}}|-{{3,}})$)|(?P<fence>```[^`]*$|~~~\w*$)|(?P<heading>#{{1,6}}\s+\S)|(?P<quote>>)"
     rf"|(?P<table>(?=.*\|)(?=.*--)[-|:\s]+$)|(?P<item>{ITEM_MARK})"
+    r"|(?P<bold>\*\*[^*]{1,100}(?<![.!])\*\*:?$)"
 )
 _MARK_STARTS = frozenset("=-`~#>|:+*0123456789" + _BULLETS)
 _QUOTE_MARKS = re.compile(r"(?:>\s*)*")
 _OPENING_MARKS = re.compile(rf"(?:(?:>|{ITEM_MARK})\s*){{0,20}}(?:\[[ xX]\]\s+)?")
 _CODE_SIGNS = re.compile(r"[{}=<>$\\_|]|\w\(|\w\.[a-z]|\s--?\w|;$|^(?:#|//|import |pip |git |cd |sudo )")
-_MAX_NESTING = 40  # A list and its item count as two. Anything deeper is read as plain lines.
+_BOLD_LEVEL = 7  # A line all in bold is a heading below `######`.
+_MAX_NESTING = 42  # A list and its item count as two. Anything deeper is read as plain lines.
 
 
 @dataclass
@@ -47,7 +49,7 @@ def read_markdown(text: str, lines: Sequence[Line]) -> Structure | None:
     ):
         return None
     source = "\n".join(_source_lines(lines, marks))
-    return _Reader(text, lines).read(_parser().parse(source))
+    return _Reader(text, lines, marks).read(_parser().parse(source))
 
 
 def _find_marks(lines: Sequence[Line]) -> dict[int, str]:
@@ -146,8 +148,8 @@ def _parser() -> "MarkdownIt":
 
 
 class _Reader:
-    def __init__(self, text: str, lines: Sequence[Line]) -> None:
-        self._text, self._lines = text, lines
+    def __init__(self, text: str, lines: Sequence[Line], marks: dict[int, str]) -> None:
+        self._text, self._lines, self._marks = text, lines, marks
         self._structure = Structure()
         self._next_line = 0  # The first that no run has taken.
         self._prose_is_open = False
@@ -161,6 +163,8 @@ class _Reader:
             elif token.map and token.type != "inline":
                 self._read_token(token, *token.map)
         self._take_skipped(len(self._lines))
+        # Closing remarks tend to follow the last bold heading, so where its section ends is unknown.
+        self._sections = [section for section in self._sections if section[0] != _BOLD_LEVEL]
         self._close_sections(0, len(self._lines))
         return self._structure
 
@@ -175,11 +179,14 @@ class _Reader:
                 self._item_is_new, self._prose_is_open = True, False
             case "heading_open" if token.markup[0] == "#" or self._is_title(first, last):
                 if token.level == 0:
-                    self._close_sections(int(token.tag[1]), first)
-                    self._sections.append((int(token.tag[1]), first, last))
+                    self._open_section(int(token.tag[1]), first, last)
                 self._take_heading(first, last)
             case "heading_open":  # A paragraph with a rule straight under it.
                 self._take_prose(first, last - 1)
+            case "paragraph_open" if token.level == 0 and self._marks.get(first) == "bold":
+                self._open_section(_BOLD_LEVEL, first, first + 1)
+                self._take_heading(first, first + 1)
+                self._take_prose(first + 1, last)
             case "fence":
                 self._take_whole("code", first, last)
             case "code_block" if _looks_like_code(contents):
@@ -196,6 +203,10 @@ class _Reader:
     def _group(self, first: int, last: int) -> None:
         if first < last:
             self._structure.groups.append((self._lines[first].start, self._lines[last - 1].end))
+
+    def _open_section(self, level: int, heading: int, body: int) -> None:
+        self._close_sections(level, heading)
+        self._sections.append((level, heading, body))
 
     def _close_sections(self, level: int, last: int) -> None:
         while self._sections and self._sections[-1][0] >= level:
