@@ -120,6 +120,11 @@ def test_a_fault_of_the_whole_file_is_told_once(rows, name, content, cause):
         row.document()
 
 
+def test_numbers_that_json_cannot_hold_become_null(rows):
+    (row,) = rows("a.jsonl", '{"text": "x", "more": [NaN, -Infinity, 1e999, 0.5]}')
+    assert row.record["more"] == [None, None, None, 0.5]
+
+
 def test_options_name_the_columns(rows):
     (row,) = rows(
         "a.csv", "text,Full Story,ask\nTitle,Body.,Why?\n", columns={"text": "full_story", "question": "ask"}

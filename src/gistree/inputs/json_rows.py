@@ -1,6 +1,7 @@
 """JSON Lines, a JSON array, or objects one after another."""
 
 import json
+import math
 import re
 from collections.abc import Collection, Iterator
 from itertools import chain, islice
@@ -13,8 +14,13 @@ from gistree.inputs.row import Row
 from gistree.inputs.sources import Source, read_lines, read_whole
 from gistree.limits import MAX_FIELD_NESTING, MAX_ROW_CHARACTERS, MAX_WHOLE_FILE_SIZE
 
-# Python and pandas write a missing value as NaN, which no other reader of JSON would take back.
-DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+
+def _finite(written: str) -> float | None:
+    """Python and pandas write NaN for a missing value. It becomes null, as JSON has no NaN or infinity."""
+    return number if math.isfinite(number := float(written)) else None
+
+
+DECODER = json.JSONDecoder(strict=False, parse_float=_finite, parse_constant=_finite)
 _BETWEEN_ROWS = re.compile(r"[\s,\[\]]*")
 _TOO_DEEP = f"the row is nested more than {MAX_FIELD_NESTING} deep"
 
