@@ -26,8 +26,11 @@ class Labeller:
         weights = self._settings.calibration
         odds = evidence[:, 0] if weights is None else (evidence * weights).sum(axis=1)
         confidences = np.round(1 / (1 + np.exp(-odds)), 3).tolist()
-        rows = zip(tree.splits.tolist(), labels.tolist(), confidences, strict=True)
-        return [Node(tuple(bounds), *self._settings.labels[label], sure) for bounds, label, sure in rows]
+        names = [self._settings.labels[label] for label in labels.tolist()]
+        rows = zip(tree.splits.tolist(), names, confidences, strict=True)
+        return [
+            Node(tuple(bounds), nuclearity, relation, sure) for bounds, (nuclearity, relation), sure in rows
+        ]
 
     def best_labels(self, tree: ScoredTree) -> Array:
         """The likeliest relation of the likeliest class."""

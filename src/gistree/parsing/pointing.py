@@ -121,7 +121,7 @@ def allowed_splits(groups: Iterable[tuple[int, int]], boundaries: Array) -> Call
 
     def candidates(start: int, end: int) -> Array:
         cut = groups_cut[start + 1 : end]
-        splits = (cut == cut.min()).nonzero()[0] + (start + 1)
+        splits: Array = (cut == cut.min()).nonzero()[0] + (start + 1)
         if end - start <= _WIDEST_FREE_SPAN:
             return splits
         # No training text is this long. Cutting at a strong boundary near the middle keeps time linear.

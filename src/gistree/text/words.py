@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import regex
@@ -112,7 +113,7 @@ def find_words(text: str, layout: Layout, units: Sequence[tuple[int, int]] = ())
     # The start of a code block or table row is enough to tell what it is.
     position = np.arange(len(spans)) - np.searchsorted(block, block)
     kept = np.flatnonzero(~whole | opens_unit | (position < _WORDS_READ_OF_WHOLE_BLOCK))
-    arrays = (array[kept] for array in (starts, cuts, gaps, may_cut, must_cut, opens_unit))
+    arrays: list[Any] = [array[kept] for array in (starts, cuts, gaps, may_cut, must_cut, opens_unit)]
     return Words([described[index][0] for index in kept.tolist()], *arrays)
 
 

@@ -5,6 +5,7 @@ import logging
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
@@ -85,7 +86,7 @@ class FusedRecurrent(nn.Module):
 
     def forward(self, inputs: Tensor) -> tuple[Tensor, None]:
         states = inputs.transpose(0, 1) if self.batch_first else inputs
-        options: dict[str, int | str] = {"hidden_size": self.size}
+        options: dict[str, Any] = {"hidden_size": self.size}
         options["direction"] = "bidirectional" if len(self.directions) == 2 else "forward"
         options |= {"linear_before_reset": 1} if self.kind == "GRU" else {}
         for layer in range(self.depth):
@@ -101,7 +102,7 @@ class FusedRecurrent(nn.Module):
     def _in_onnx_order(self, name: str) -> Tensor:
         gates = [0, 3, 1, 2] if self.kind == "LSTM" else [1, 0, 2]
         weights = torch.stack([self.get_parameter(name + direction) for direction in self.directions])
-        return weights.unflatten(1, (len(gates), self.size))[:, gates].flatten(1, 2)
+        return torch.unflatten(weights, 1, (len(gates), self.size))[:, gates].flatten(1, 2)
 
 
 def export_graph(

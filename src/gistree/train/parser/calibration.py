@@ -17,7 +17,7 @@ _NEWTON_STEPS = 20
 def fit_calibration(
     parser: Parser, dev: Sequence[Document], analyses: Sequence[Analysis]
 ) -> list[float] | None:
-    """Logistic weights over `Labeller.evidence`. A node is right if span, nuclearity and relation all are."""
+    """Logistic weights over `Labeller.evidence`."""
     if sum(len(gold.tree) for gold in dev) < _FEWEST_NODES:
         return None
     labeller = Labeller(parser.model.settings)
@@ -25,8 +25,7 @@ def fit_calibration(
     for gold, analysis in zip(dev, analyses, strict=True):
         predicted = parser.finish(analysis)
         if predicted.tree.nodes:
-            truth = {_described(gold, node) for node in gold.tree.binarized()}
-            right += [_described(predicted, node) in truth for node in predicted.tree]
+            right += nodes_right(gold, predicted)
             labels = labeller.best_labels(analysis.tree)
             rows.append(
                 labeller.evidence(analysis.tree, labels, analysis.outline, analysis.tag_probabilities)
@@ -40,6 +39,12 @@ def fit_calibration(
         curvature = (evidence.T * sure * (1 - sure)) @ evidence + np.eye(len(weights))
         weights -= np.linalg.solve(curvature, evidence.T @ (sure - np.array(right)) + weights)
     return list(weights.round(4).tolist())
+
+
+def nodes_right(gold: Document, predicted: Document) -> list[bool]:
+    """For each predicted node, whether its span, nuclearity and relation all match the gold."""
+    truth = {_described(gold, node) for node in gold.tree.binarized()}
+    return [_described(predicted, node) in truth for node in predicted.tree]
 
 
 def _described(document: Document, node: Node) -> tuple[int, int, str, str | None]:

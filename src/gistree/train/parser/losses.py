@@ -75,7 +75,7 @@ class JointLoss(nn.Module):
         heads = example.tree.heads()
         nuclei = [heads[node.start, node.end] for node in example.tree]
         dependents = [heads[node.children[node.nuclearity[0] == "N"]] for node in example.tree]
-        total = tables["salient_sums"][:, -1]
+        total: Tensor = tables["salient_sums"][:, -1]
         share = total.diff()[nuclei] / (total[splits[:, 2]] - total[splits[:, 0]])
         roles = functional.cross_entropy(self.roles[head](tables["vectors"][dependents]), targets)
         return loss + self.config.loss.nucleus * (roles - share.log().mean().float())

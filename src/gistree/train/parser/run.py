@@ -31,7 +31,7 @@ def train_parser(
 ) -> dict[str, float]:
     """Train, or resume from `checkpoints`, and write the model to `output`. Returns its dev scores."""
     check_replaceable(output)
-    labels = _labels_in(train)
+    labels = labels_in(train)
     torch.manual_seed(config.schedule.seed)
     parser = _continued(load_parser(start), config, labels) if start else TrainableParser.new(config, labels)
     fit(ParserTask(parser, train, dev), config.schedule, checkpoints)
@@ -44,7 +44,7 @@ def train_parser(
     return scores
 
 
-def _labels_in(documents: Sequence[Document]) -> list[Label]:
+def labels_in(documents: Sequence[Document]) -> list[Label]:
     labels = {
         (node.nuclearity, node.relation) for document in documents for node in document.tree.binarized()
     }

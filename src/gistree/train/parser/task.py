@@ -18,6 +18,7 @@ from gistree.train.parser.examples import Example, cut_to_size, make_example, ro
 from gistree.train.parser.losses import JointLoss
 from gistree.train.parser.trainable import TrainableParser
 
+_FAST_MULTIPLE = 8  # bf16 products are up to a fifth slower on other lengths.
 _SHOWN = ("full", "segmentation", "span", "nuclearity", "full_fine")
 
 
@@ -73,7 +74,7 @@ class ParserTask:
         if self._mask is not None:
             subwords.ids[rng.random(len(subwords.ids)) < self._config.data.mask] = self._mask
         size = int(self._config.encoder.window * rng.uniform(0.5, 1))
-        windows = cut_windows(len(subwords.ids), size, self._config.encoder.margin // 4)
+        windows = cut_windows(len(subwords.ids), size, self._config.encoder.margin // 4, _FAST_MULTIPLE)
         frame = self._reader.frame(subwords, windows)
         width = frame["ids"].shape[1]
         positions = np.concatenate(
