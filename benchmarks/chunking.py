@@ -15,16 +15,13 @@ from pathlib import Path
 
 import numpy as np
 from langchain_text_splitters import RecursiveCharacterTextSplitter
-from scipy.sparse import csr_array
-from sklearn.feature_extraction.text import CountVectorizer
 
 import gistree
-from gistree.summary.terms import find_terms
+from gistree.summary.terms import TermIndex
 
 SIZES = (250, 500, 1000)
 CONTEXT = 2000
 """The characters of best chunks that a reader is given, so that larger chunks have no advantage."""
-K1, B = 1.2, 0.75
 
 Question = tuple[str, int, list[tuple[int, int]]]
 """Its text, its article, and the offsets of its answers."""
@@ -41,7 +38,7 @@ def join(articles: list[dict], separator: str) -> tuple[list[str], list[Question
                 starts = [(len(text) + answer["answer_start"], answer["text"]) for answer in item["answers"]]
                 answers = [(start, start + len(answer.rstrip())) for start, answer in starts]
                 questions.append((item["question"], number, answers))
-            text += paragraph["context"] + separator
+            text += paragraph["context"].rstrip() + separator
         texts.append(text)
     return texts, questions
 
@@ -66,25 +63,15 @@ SPLITTERS = {
 }
 
 
-def bm25(chunks: list[str], queries: list[list[str]]) -> csr_array:
-    """The score of each chunk for each query."""
-    vectorizer = CountVectorizer(analyzer=list)
-    counts = csr_array(vectorizer.fit_transform(map(find_terms, chunks)), dtype=np.float32).tocoo()
-    lengths, holders = counts.sum(axis=1), np.bincount(counts.col)
-    rarity = np.log1p((len(chunks) - holders + 0.5) / (holders + 0.5))
-    damping = K1 * (1 - B + B * lengths / lengths.mean())
-    counts.data = rarity[counts.col] * counts.data * (K1 + 1) / (counts.data + damping[counts.row])
-    return csr_array(vectorizer.transform(queries) @ counts.T)
-
-
 def hits(texts: list[str], chunks: list[Chunk], questions: list[Question]) -> np.ndarray:
     """For each question, whether the best chunk holds the answer, and whether those that fit CONTEXT do."""
-    scores = bm25([texts[at][start:end] for at, start, end in chunks], [find_terms(q[0]) for q in questions])
+    index = TermIndex([texts[at][start:end] for at, start, end in chunks])
     articles, starts, ends = np.array(chunks).T
     found = np.zeros((len(questions), 2))
-    for number, (_, article, answers) in enumerate(questions):
-        row = slice(scores.indptr[number], scores.indptr[number + 1])
-        best = scores.indices[row][np.argsort(-scores.data[row], kind="stable")]
+    for number, (question, article, answers) in enumerate(questions):
+        scores = index.bm25(question)
+        matches = np.flatnonzero(scores)
+        best = matches[np.argsort(-scores[matches], kind="stable")]
         best = best[np.cumsum(ends[best] - starts[best]) <= CONTEXT]
         holds = (articles[best] == article) & np.any(
             [(starts[best] <= a) & (b <= ends[best]) for a, b in answers], 0

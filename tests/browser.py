@@ -38,6 +38,12 @@ def start_chromium(profile):
     return webdriver.Chrome(options, webdriver.ChromeService(driver))
 
 
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    with start_chromium(tmp_path_factory.mktemp("profile")) as driver:
+        yield driver
+
+
 def set_viewport(browser, width, height):
     metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)

@@ -12,6 +12,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from glob import glob
 from pathlib import Path
 
 import pytest
@@ -21,8 +22,9 @@ from gistree.cli import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RUN = re.compile(r"^(gistree|echo|printf|cat|mkdir) |\| gistree ")
 NOT_RUN = re.compile(r"gistree (serve|train)|--model accurate|--method reranker|--scheduler")
-MAKES_A_FILE = re.compile(r"(echo|printf|cat|mkdir) ")
+LOOKS_LIKE_A_PATH = re.compile(r"[A-Z_]{3,}(\.\.\.)?|\S*[/$]\S*|\S+\.[a-z][a-z0-9]+")
 
 
 def blocks(page):
@@ -47,18 +49,16 @@ def words_of(command):
 
 def lacks_input(words):
     """Whether the command names a file, folder or placeholder that is neither there nor its output."""
-    return any(
-        re.fullmatch(r"[A-Z_]{3,}(\.\.\.)?|\S*[/$]\S*|\S+\.[a-z][a-z0-9]+", word)
-        and before not in ("-o", "--output", ">", ">>")
-        and not (Path(word).exists() if word[0] == "/" else list(Path().glob(word)))
-        for before, word in zip(["", *words], words, strict=False)
-    )
+    for earlier, before, word in zip(["", "", *words], ["", *words], words, strict=False):
+        takes_path = earlier == "gistree" or (before == "--model" and word != "fast")
+        is_path = (takes_path and not word.startswith("-")) or LOOKS_LIKE_A_PATH.fullmatch(word)
+        if is_path and before not in ("-o", "--output", ">", ">>", "<<") and not glob(word):  # noqa: PTH207
+            return True
+    return False
 
 
 def run_command(command):
-    words = words_of(command)
-    wanted = "gistree" in words[:1] or " | gistree " in command or MAKES_A_FILE.match(command)
-    if not wanted or NOT_RUN.search(command) or lacks_input(words):
+    if not RUN.search(command) or NOT_RUN.search(command) or lacks_input(words := words_of(command)):
         return
     if words[0] == "gistree" and not re.search(r"[|<>&;*]|--help|--version", command):
         assert main(words[1:]) == 0, command  # In this process, which is much quicker.

@@ -11,7 +11,7 @@ TEXT = "  We left 🌧️ because it rained.\n\nThe bus was late, so we walked. 
 @pytest.fixture(scope="module")
 def nlp():
     pipeline = spacy.blank("en")
-    pipeline.add_pipe("gistree", config={"threads": 1})
+    pipeline.add_pipe("gistree")
     return pipeline
 
 

@@ -1,4 +1,5 @@
 import pytest
+from browser import browser as browser
 
 from gistree.document import Document
 from gistree.tree import Node

@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 
 import pytest
-from browser import console_errors, overflows_sideways, set_viewport, start_chromium, visible
+from browser import console_errors, overflows_sideways, set_viewport, visible
 from selenium.webdriver import ActionChains, Keys
 
 from gistree.document import Document
@@ -17,12 +17,6 @@ from gistree.tree import Node, in_preorder
 MARKUP = (
     "</script><script>document.title='changed'</script><img src=x onerror=\"document.title='changed'\"> &amp;"
 )
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    with start_chromium(tmp_path_factory.mktemp("profile")) as driver:
-        yield driver
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import httpx
 import pytest
+from browser import browser as browser
 
 
 @contextmanager

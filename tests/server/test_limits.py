@@ -89,7 +89,7 @@ def test_token_guards_work_but_not_health(locked_server, token):
     assert [status(given) for given in ("", "Bearer", "Bearer wrong", b"Bearer \xe9")] == [401] * 4
     assert status(f"Bearer {token}") == 200
     assert locked_server.get("/health").status_code == 200
-    assert locked_server.get("/openapi.json").json()["security"] == [{"token": []}]
+    assert locked_server.get("/openapi.json").json()["paths"]["/parse"]["post"]["security"]
 
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "gistree.test"])

@@ -3,17 +3,11 @@
 from xml.etree import ElementTree
 
 import pytest
-from browser import console_errors, overflows_sideways, set_viewport, start_chromium, visible
+from browser import console_errors, overflows_sideways, set_viewport, visible
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 import gistree
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    with start_chromium(tmp_path_factory.mktemp("profile")) as driver:
-        yield driver
 
 
 @pytest.fixture

@@ -60,8 +60,9 @@ def _tree_of(doc: Doc) -> Tree | None:
     return None if document is None else document.tree
 
 
+# One thread by default: spaCy spreads work by forking, which a pool of threads does not survive.
 @Language.factory(
-    "gistree", default_config={"model": "fast", "scope": "document", "language": None, "threads": None}
+    "gistree", default_config={"model": "fast", "scope": "document", "language": None, "threads": 1}
 )
 def make_component(
     nlp: Language, name: str, model: str, scope: str, language: str | None, threads: int | None

@@ -93,6 +93,12 @@ def _arrows(node: Node) -> list[_Arrow]:
     return arrows
 
 
+def _column_width(text: str) -> float:
+    """Wide enough to make a squat block of the text, and to hold its longest word if any column can."""
+    longest = text_width(max(text.split(), key=len, default="")[:100]) + 2 * _PADDING + 1
+    return min(max(17 * sqrt(len(text)), longest), _WIDEST_COLUMN)
+
+
 class _Layout:
     """Where everything stands. Heights count up from the line that the EDUs hang from."""
 
@@ -103,7 +109,7 @@ class _Layout:
         self.labels = {name: markup(printable(name)) for name in relations}
         label_widths = [text_width(printable(name), _LABEL_SIZE) + 2 * _PADDING for name in relations]
         narrowest = max([_NARROWEST_COLUMN, *label_widths])
-        widths = [max(narrowest, min(sqrt(len(edu.text)) * 17, _WIDEST_COLUMN)) for edu in document.edus]
+        widths = [max(narrowest, _column_width(edu.text)) for edu in document.edus]
         self.edges = [0, *accumulate(map(round, widths))]
         self.lines = [
             wrap(edu.text, width - 2 * _PADDING, text_width)

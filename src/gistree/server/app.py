@@ -5,8 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response, Security
 from fastapi.responses import JSONResponse
+from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
@@ -38,6 +39,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
     # FastAPI's own documentation pages load their scripts from another host.
     app = FastAPI(title="gistree", version=__version__, docs_url=None, redoc_url=None)
+    work = APIRouter()
     app.add_middleware(Guard, token=settings.token)
     for kind in (HTTPException, GistreeError, ClientDisconnect):
         app.add_exception_handler(kind, _failure)
@@ -58,27 +60,27 @@ def create_app(settings: Settings | None = None) -> FastAPI:
             media_type = _MEDIA_TYPES.get(str(fields.get("format")), "text/plain") if is_file else _JSON
             return Response(await lane.run(operation, fields), media_type=media_type)
 
-    @app.post("/parse", **schema.describe(schema.ParseRow, schema.Record))
+    @work.post("/parse", **schema.describe(schema.ParseRow, schema.Record))
     async def parse(request: Request) -> Response:
         """Find the EDUs, sentences and RST tree of one row, or of each row in a list."""
         return await answer(request, operations.parse)
 
-    @app.post("/segment", **schema.describe(schema.SegmentRow, schema.Record))
+    @work.post("/segment", **schema.describe(schema.SegmentRow, schema.Record))
     async def segment(request: Request) -> Response:
         """Find the EDUs and sentences of one row, or of each row in a list."""
         return await answer(request, operations.segment)
 
-    @app.post("/summarize", **schema.describe(schema.SummarizeRow, schema.SummaryRecord))
+    @work.post("/summarize", **schema.describe(schema.SummarizeRow, schema.SummaryRecord))
     async def summarize(request: Request) -> Response:
         """Keep what answers the question, for one row or for each row in a list. Give at most one budget."""
         return await answer(request, operations.summarize)
 
-    @app.post("/convert", response_class=Response, **schema.describe(schema.ConvertRow))
+    @work.post("/convert", response_class=Response, **schema.describe(schema.ConvertRow))
     async def convert(request: Request) -> Response:
         """Write one parsed record as a tree file or a picture."""
         return await answer(request, operations.convert, batches=False)
 
-    @app.post("/view", include_in_schema=False)
+    @work.post("/view", include_in_schema=False)
     async def view(request: Request) -> Response:
         return await answer(request, operations.view, batches=False)
 
@@ -87,10 +89,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         """Say that the server is up. This never waits for other requests."""
         return schema.Health(version=__version__, queued=lanes.short.admitted + lanes.long.admitted)
 
-    if settings.token:
-        document = app.openapi()  # FastAPI keeps this object and serves it.
-        document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-        document["security"] = [{"token": []}]
+    # This only puts the token in the schema. The guard checks it.
+    app.include_router(work, dependencies=[Security(HTTPBearer(auto_error=False))] if settings.token else [])
     add_pages(app)
     return app
 
