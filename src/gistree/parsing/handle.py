@@ -1,8 +1,6 @@
 """A small picklable stand-in for a parser, so that a task can name one without carrying it."""
 
-import json
 import threading
-import zlib
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -25,7 +23,7 @@ class ParserHandle:
         folder = ModelFolder.open(model, "parser")
         # A bundled model goes by its name, as each machine may have gistree in another place.
         where = str(model) if folder.path.is_absolute() else str(folder.path.resolve())
-        return cls(where, _fingerprint(folder), scope, language)
+        return cls(where, folder.fingerprint, scope, language)
 
     def load(self) -> Parser:
         """The parser, loaded once a process. It runs on the calling thread."""
@@ -33,12 +31,10 @@ class ParserHandle:
             return _load(self)
 
 
-def _fingerprint(folder: ModelFolder) -> str:
-    return f"{zlib.crc32(json.dumps([folder.checksums, folder.settings], sort_keys=True).encode()):08x}"
-
-
 @lru_cache(maxsize=2)
 def _load(handle: ParserHandle) -> Parser:
-    if _fingerprint(ModelFolder.open(handle.model, "parser")) != handle.fingerprint:
-        raise ModelError(f"a worker's copy of the model '{handle.model}' differs from the one that was asked for")
+    if ModelFolder.open(handle.model, "parser").fingerprint != handle.fingerprint:
+        raise ModelError(
+            f"a worker's copy of the model '{handle.model}' differs from the one that was asked for"
+        )
     return Parser(handle.model, threads=1, scope=handle.scope, language=handle.language)

@@ -1,0 +1,24 @@
+"""Fit a model of EDU sentiment on rated reviews, for `gistree treebank --sentiment`."""
+
+import argparse
+
+from gistree.cli.reviews import ShownProgress, add_review_arguments, review_options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_review_arguments(parser, "the model's folder")
+    parser.add_argument(
+        "--encoder",
+        metavar="NAME",
+        help="read each EDU alone with this BERT from Hugging Face or a folder, such as intfloat/e5-small-v2 "
+        "(needs the train extra; default: use the segmenter's states)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from gistree.treebank.fitting import train_sentiment
+
+    progress = ShownProgress(args.quiet)
+    skipped = train_sentiment(args.inputs, args.output, review_options(args), args.encoder, progress)
+    progress.stage(f"wrote {args.output}")
+    return 1 if skipped else 0

@@ -1,0 +1,90 @@
+"""Fit the sentiment model on a sample of the input."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from gistree.cluster import Mapper, open_mapper
+from gistree.document import Document
+from gistree.errors import InputError, UsageError, needs_extra
+from gistree.inputs.sources import PathLike
+from gistree.parsing.handle import ParserHandle
+from gistree.runtime.graph import Array
+from gistree.runtime.model_folder import check_replaceable
+from gistree.treebank.progress import Progress
+from gistree.treebank.reviews import Review, Reviews, read_reviews
+from gistree.treebank.scale import Scale
+from gistree.treebank.sentiment import SentimentModel, StateReader
+from gistree.treebank.settings import TreebankOptions
+
+MOST_EDUS = 128  # Of one review in the sample. This bounds its memory.
+WEAK_CORRELATION = 0.3
+
+
+def train_sentiment(
+    inputs: PathLike | Iterable[PathLike],
+    output: PathLike,
+    options: TreebankOptions | None = None,
+    encoder: str | None = None,
+    progress: Progress | None = None,
+) -> int:
+    """Write a sentiment model's folder, and return how many rows were skipped."""
+    options, progress, path = options or TreebankOptions(), progress or Progress(), Path(output)
+    check_replaceable(path)
+    if encoder and options.scheduler:
+        raise UsageError("an --encoder is exported on this machine, so it cannot be used with a --scheduler")
+    with (
+        open_mapper(options.scheduler, options.threads) as mapper,
+        read_reviews(inputs, path, options, progress) as reviews,
+        TemporaryDirectory() as scratch,
+    ):
+        reviews.check_learnable()
+        scale, reader = reviews.scale(options.scale), StateReader(segmenter_of(options))
+        if encoder:
+            with needs_extra("train"):
+                from gistree.train.edu_encoder import export_edu_encoder
+            reader = replace(reader, encoder=Path(scratch) / "encoder")
+            export_edu_encoder(encoder, Path(scratch) / "encoder")
+        model, _ = fit_sentiment(reviews, reader, scale, options, mapper, progress)
+        replace(model, facts={"encoder": encoder, **model.facts}).save(path)
+        return sum(1 for _ in reviews.skipped())
+
+
+def segmenter_of(options: TreebankOptions) -> ParserHandle:
+    """Any named language turns off the parser's own check, which `read_reviews` has made."""
+    return ParserHandle.of(str(options.model), language=options.language or "en")
+
+
+def fit_sentiment(
+    reviews: Reviews,
+    reader: StateReader,
+    scale: Scale,
+    options: TreebankOptions,
+    mapper: Mapper,
+    progress: Progress,
+) -> tuple[SentimentModel, dict[int, Document]]:
+    """The model, and the sampled reviews with their scores by number, so that none is segmented twice."""
+    size, seed = min(options.sample, len(reviews)), options.seed
+    progress.stage(f"fitting the sentiment model on {size:,} of {len(reviews):,} reviews, rated {scale}")
+    encoded = mapper(partial(_encode, reader), reviews.sample(size, scale, seed))
+    sample = [each for each in progress.track(encoded, size) if each]
+    if len(sample) < size // 2:
+        raise InputError(f"only {len(sample)} of {size} sampled reviews could be segmented")
+    ratings = [review.rating for review, _ in sample]
+    model = SentimentModel.fit(reader, [states for _, states in sample], ratings, scale, seed)
+    if (correlation := model.facts["held_out_correlation"]) is not None:
+        progress.stage(f"its predictions correlate {correlation:.2f} with held-out ratings")
+        if float(correlation) < WEAK_CORRELATION:
+            progress.warn("the texts hardly predict the ratings: check that the right columns were read")
+    whole = ((review, states) for review, states in sample if len(states) == len(review.document.edus))
+    return model, {review.number: model.score(review.document, states) for review, states in whole}
+
+
+def _encode(reader: StateReader, review: Review) -> tuple[Review, Array] | None:
+    try:
+        document, states = reader.read(review.document)
+    except InputError:  # It fails again, and is listed, when its turn comes for a tree.
+        return None
+    return review._replace(document=document), states[:MOST_EDUS].copy()

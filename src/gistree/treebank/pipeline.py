@@ -1,0 +1,147 @@
+"""From rated reviews to a treebank: read, segment, score, search, write."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
+from functools import partial
+from itertools import chain, groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gistree.cluster import Mapper, open_mapper
+from gistree.document import Document
+from gistree.errors import InputError, UsageError
+from gistree.inputs.sources import PathLike
+from gistree.outputs.formats import dumps
+from gistree.treebank.fitting import fit_sentiment, segmenter_of
+from gistree.treebank.folder import TreebankFolder
+from gistree.treebank.progress import Progress
+from gistree.treebank.report import TreebankReport, count_tree
+from gistree.treebank.reviews import Review, Reviews, Skipped, read_reviews
+from gistree.treebank.scale import Scale
+from gistree.treebank.search import search_document
+from gistree.treebank.sentiment import SentimentModel, StateReader
+from gistree.treebank.settings import TreebankOptions
+
+
+class Outcome(NamedTuple):
+    """What became of one review: a record and its counts, or the reason that it has none."""
+
+    number: int
+    line: str
+    counts: Counter[str]
+    skipped: Skipped | None = None
+
+
+def build_treebank(
+    inputs: PathLike | Iterable[PathLike],
+    output: PathLike,
+    options: TreebankOptions | None = None,
+    progress: Progress | None = None,
+) -> TreebankReport:
+    """Write a silver treebank into the folder `output`, or finish the same run if it was stopped there."""
+    options, progress = options or TreebankOptions(), progress or Progress()
+    folder = TreebankFolder(Path(output))
+    parser = segmenter_of(options)
+    model = SentimentModel.load(options.sentiment, parser) if options.sentiment else None
+    run: dict[str, Any] = {
+        "search": asdict(options.search),
+        "seed": options.seed,
+        "parser": parser.fingerprint,
+        "sentiment": {"model": model.fingerprint} if model else {"sample": options.sample},
+        "shard_size": options.shard_size,
+    }
+    folder.check(run)
+    with (
+        open_mapper(options.scheduler, options.threads) as mapper,
+        read_reviews(inputs, folder.path, options, progress) as reviews,
+    ):
+        if model is None:
+            reviews.check_learnable()
+        scale = _scale_of(reviews, options, model)
+        folder.claim(run | {"scale": scale, "input": {"reviews": len(reviews), "digest": reviews.digest}})
+
+        scored: dict[int, Document] = {}
+        if model is None and folder.sentiment.exists():
+            model = SentimentModel.load(folder.sentiment, parser)
+        elif model is None:
+            model, scored = fit_sentiment(reviews, StateReader(parser), scale, options, mapper, progress)
+            model.save(folder.sentiment)
+        _write_shards(folder, reviews, replace(model, scale=scale), scored, options, mapper, progress)
+        return _finish(folder, reviews, options.shard_size)
+
+
+def grow_tree(model: SentimentModel, options: TreebankOptions, review: Review) -> Outcome:
+    """All the work for one review, on a thread here or on a Dask worker."""
+    try:
+        document = review.document if "polarity" in review.document.fields else model.score(review.document)
+    except InputError as error:
+        return Outcome(review.number, "", Counter(), Skipped(review.where, "unusable text", str(error)))
+    target = model.scale.polarity(review.rating)
+    found = search_document(document, target, options.search, options.seed)
+    return Outcome(
+        review.number, dumps(replace(document, tree=found.tree), "json"), count_tree(found, target)
+    )
+
+
+def _scale_of(reviews: Reviews, options: TreebankOptions, model: SentimentModel | None) -> Scale:
+    scale = reviews.scale(options.scale)
+    if model and not options.scale and scale != model.scale:
+        raise UsageError(
+            f"these ratings are from {scale.low:g} to {scale.high:g}, and the sentiment model was fitted on "
+            f"{model.scale}: name the scale of this input, as in --scale {model.scale}"
+        )
+    return scale
+
+
+def _write_shards(
+    folder: TreebankFolder,
+    reviews: Reviews,
+    model: SentimentModel,
+    scored: dict[int, Document],
+    options: TreebankOptions,
+    mapper: Mapper,
+    progress: Progress,
+) -> None:
+    size = options.shard_size
+    missing = {start // size for start in range(0, len(reviews), size) if not folder.has_shard(start // size)}
+    total = sum(min(size, len(reviews) - shard * size) for shard in missing)
+    earlier = f" ({len(reviews) - total:,} were done before)" if total < len(reviews) else ""
+    progress.stage(f"searching the trees of {total:,} reviews{earlier}")
+    waiting = (
+        review._replace(document=scored.pop(review.number, review.document))
+        for review in reviews
+        if review.number // size in missing
+    )
+    outcomes = progress.track(mapper(partial(grow_tree, model, options), waiting), total)
+    for shard, group in groupby(outcomes, lambda outcome: outcome.number // size):
+        counts: Counter[str] = Counter()
+        skipped = []
+        with folder.write_shard(shard) as file:
+            for outcome in group:
+                file.write(outcome.line)
+                counts.update(outcome.counts)
+                if outcome.skipped:
+                    skipped.append(outcome.skipped)
+                    progress.warn(str(outcome.skipped))
+        folder.write_summary(shard, {"counts": counts, "skipped": skipped})
+
+
+def _finish(folder: TreebankFolder, reviews: Reviews, shard_size: int) -> TreebankReport:
+    counts: Counter[str] = Counter()
+    causes: Counter[str] = Counter()
+
+    def skipped_in_shards() -> Iterator[Skipped]:
+        for start in range(0, len(reviews), shard_size):
+            summary = folder.summary(start // shard_size)
+            counts.update(summary["counts"])
+            yield from map(Skipped._make, summary["skipped"])
+
+    with folder.write_skipped() as file:
+        for skipped in chain(reviews.skipped(), skipped_in_shards()):
+            causes[skipped.cause] += 1
+            file.write(json.dumps(skipped._asdict(), ensure_ascii=False) + "\n")
+    report = TreebankReport.of(counts, causes)
+    folder.write_json("report.json", asdict(report))
+    return report

@@ -1,0 +1,167 @@
+"""The input, checked once and kept in a temporary file, since a run reads it three times."""
+
+import json
+import os
+import pickle
+import tempfile
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+import numpy as np
+
+from gistree.document import Document
+from gistree.errors import InputError
+from gistree.formats.record import to_record
+from gistree.inputs.ratings import parse_rating
+from gistree.inputs.reader import read_rows
+from gistree.inputs.row import Row
+from gistree.inputs.sources import PathLike, find_sources
+from gistree.runtime.model_folder import ModelFolder
+from gistree.text.language import check_language
+from gistree.treebank.progress import Progress
+from gistree.treebank.scale import Scale, band_of
+from gistree.treebank.settings import LEAST_REVIEWS, TreebankOptions
+
+LEAST_OTHER_RATINGS = 10
+
+
+class Review(NamedTuple):
+    """A usable row, numbered from 0. The document's `rating` field is a number."""
+
+    number: int
+    where: str
+    document: Document
+
+    @property
+    def rating(self) -> float:
+        return float(self.document.fields["rating"])
+
+
+class Skipped(NamedTuple):
+    where: str
+    cause: str
+    """One of a few fixed phrases, for counting."""
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.message}"
+
+
+@dataclass
+class Reviews:
+    """`digest` identifies the usable rows, whatever files they came from."""
+
+    spool: IO[bytes]
+    ratings: Counter[float]
+    digest: str
+
+    def __len__(self) -> int:
+        return self.ratings.total()
+
+    def __iter__(self) -> Iterator[Review]:
+        return (entry for entry in self._entries() if isinstance(entry, Review))
+
+    def skipped(self) -> Iterator[Skipped]:
+        return (entry for entry in self._entries() if isinstance(entry, Skipped))
+
+    def scale(self, named: tuple[float, float] | None) -> Scale:
+        return Scale(*map(float, named)) if named else Scale.of(self.ratings)
+
+    def check_learnable(self) -> None:
+        if len(self) < LEAST_REVIEWS:
+            raise InputError(
+                f"{len(self)} usable reviews are too few to learn sentiment from: give {LEAST_REVIEWS} "
+                "or more (2,000 work well), or a model from `gistree train sentiment` as --sentiment"
+            )
+        [(commonest, count)] = self.ratings.most_common(1)
+        if (others := len(self) - count) < LEAST_OTHER_RATINGS:
+            which = f"all but {others} of the" if others else "all"
+            raise InputError(
+                f"{which} ratings are {commonest:g}, so there is no contrast to learn sentiment from"
+            )
+
+    def sample(self, size: int, scale: Scale, seed: int) -> Iterator[Review]:
+        """Up to `size` reviews in input order, as evenly spread over the scale as the input allows."""
+        counts: Counter[int] = Counter()
+        for rating, count in self.ratings.items():
+            counts[band_of(scale.polarity(rating))] += count
+        random, chosen = np.random.default_rng(seed), {}
+        for done, (each, count) in enumerate(sorted(counts.items(), key=lambda item: item[::-1])):
+            share = min(count, size // (len(counts) - done))
+            chosen[each] = set(random.choice(count, share, replace=False).tolist())
+            size -= share
+        seen: Counter[int] = Counter()
+        for review in self:
+            each = band_of(scale.polarity(review.rating))
+            if seen[each] in chosen[each]:
+                yield review
+            seen[each] += 1
+
+    def _entries(self) -> Iterator[Review | Skipped]:
+        self.spool.seek(0)
+        with suppress(EOFError):
+            while True:
+                yield pickle.load(self.spool)  # Written a moment ago, to a file that has no name.
+
+
+@contextmanager
+def read_reviews(
+    inputs: PathLike | Iterable[PathLike], output: Path, options: TreebankOptions, progress: Progress
+) -> Iterator[Reviews]:
+    """Check every row. The file lies beside the `output`, as the temporary folder may be held in memory."""
+    output, inputs = output.resolve(), [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+    sources = [each for each in find_sources(inputs) if not each.path.resolve().is_relative_to(output)]
+    rows = read_rows(sources, replace(options.reading, required=("text", "rating")))
+    languages = () if options.language else ModelFolder.open(options.model, "parser").languages
+    scale = Scale(*options.scale) if options.scale else None
+    ratings: Counter[float] = Counter()
+    digest, number = blake2b(digest_size=16), 0
+    folder = next(each for each in (output, *output.parents) if each.is_dir())
+    with tempfile.TemporaryFile(dir=folder) as spool:
+        for row in progress.track(rows):
+            entry = _check(row, number, languages, scale)
+            pickle.dump(entry, spool)
+            if isinstance(entry, Review):
+                number += 1
+                ratings[entry.rating] += 1
+                digest.update(json.dumps(to_record(entry.document), default=str).encode())
+            else:
+                progress.warn(str(entry))
+        if not ratings:
+            raise InputError("no row of the input has both a text and a rating")
+        yield Reviews(spool, ratings, digest.hexdigest())
+
+
+def _check(row: Row, number: int, languages: Collection[str], scale: Scale | None) -> Review | Skipped:
+    cause = "unreadable row" if row.error or row.record.get("text") is not None else "no text"
+    try:
+        document = row.document()
+        cause = "no text"
+        if not document.text.strip():
+            raise InputError("the row has no text")
+        cause = "missing or unreadable rating"
+        rating = row.rating()
+        cause = "rating outside the scale"
+        if scale and not scale.low <= rating <= scale.high:
+            raise InputError(f"the rating {rating:g} is outside the scale {scale}")
+        cause = "other language"
+        if languages:
+            check_language(document.text, languages)
+    except InputError as error:
+        return Skipped(row.where, cause, str(error).removeprefix(f"{row.where}: "))
+    return Review(number, row.where, replace(document, fields=_with_rating(document.fields, rating)))
+
+
+def _with_rating(fields: dict[str, Any], rating: float) -> dict[str, Any]:
+    """The fields with a numeric `rating`. Columns whose names the treebank needs become `original_...`."""
+    taken = {"rating", "polarity", "attention"}
+    with suppress(InputError):
+        if parse_rating(fields.get("rating")) == rating:
+            taken.remove("rating")
+    kept = {f"original_{name}" if name in taken else name: value for name, value in fields.items()}
+    return kept | {"rating": int(rating) if rating.is_integer() else rating}

@@ -1,0 +1,131 @@
+"""A real scheduler and real worker processes, all on loopback."""
+
+import socket
+import subprocess
+import sys
+import threading
+from contextlib import ExitStack, contextmanager
+
+import pytest
+from distributed import LocalCluster
+from review_samples import contents, make_reviews, read_trees, write_rows
+
+from gistree import cluster
+from gistree.cli import main
+
+WORKER = """
+import asyncio, sys
+from distributed import Worker
+
+async def work():
+    async with Worker(sys.argv[1], name=sys.argv[2], local_directory=sys.argv[3], nthreads=1,
+                      host="127.0.0.1", dashboard=False, dashboard_address="127.0.0.1:0") as worker:
+        await worker.finished()
+
+asyncio.run(work())
+"""
+
+
+def start_scheduler():
+    return LocalCluster(
+        n_workers=0,
+        host="127.0.0.1",
+        scheduler_port=0,
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+    )
+
+
+@pytest.fixture(scope="module")
+def scheduler(tmp_path_factory):
+    """A scheduler, and its three workers by name. Each test kills one."""
+    with start_scheduler() as running, ExitStack() as stack:
+        workers = {}
+        for name in "abc":
+            command = [
+                sys.executable,
+                "-c",
+                WORKER,
+                running.scheduler_address,
+                name,
+                tmp_path_factory.mktemp(name),
+            ]
+            workers[name] = stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL))
+            stack.callback(workers[name].kill)
+        running.wait_for_workers(3, timeout=120)
+        yield running, workers
+
+
+@contextmanager
+def one_worker_killed(scheduler, when):
+    """Kill a worker that has tasks in hand, as soon as `when()` holds."""
+    running, workers = scheduler
+    killed, over = [], threading.Event()
+
+    def watch():
+        while not killed and not over.wait(0.002):
+            busy = [worker.name for worker in list(running.scheduler.workers.values()) if worker.processing]
+            if busy and when():
+                workers[busy[0]].kill()
+                killed.append(busy[0])
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield ["--scheduler", running.scheduler_address]
+    finally:
+        over.set()
+        watcher.join()
+    assert killed
+
+
+def test_a_treebank_is_the_same_when_a_worker_dies(scheduler, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "BATCH_SIZE", 4)
+    reviews = write_rows(tmp_path / "in.jsonl", make_reviews(160))
+    arguments = ["treebank", reviews, "--sample", "100", "--shard-size", "10", "--quiet", "-o"]
+    with one_worker_killed(scheduler, (tmp_path / "there" / "counts").exists) as option:
+        assert main([*arguments, str(tmp_path / "there"), *option]) == 0
+    assert main([*arguments, str(tmp_path / "here")]) == 0
+    assert [record["id"] for record in read_trees(tmp_path / "there")] == list(range(160))
+    assert contents(tmp_path / "there") == contents(tmp_path / "here")
+
+
+def test_parsing_is_the_same_when_a_worker_dies(scheduler, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(cluster, "BATCH_SIZE", 4)
+    arguments = ["parse", write_rows(tmp_path / "in.jsonl", [*make_reviews(40), {"text": 5}]), "-f", "json"]
+    before = scheduler[0].scheduler.n_tasks
+    with one_worker_killed(scheduler, lambda: scheduler[0].scheduler.n_tasks >= before + 9) as option:
+        assert main([*arguments, *option]) == 1
+    there = capsys.readouterr()
+    assert main(arguments) == 1
+    assert there.out == capsys.readouterr().out
+    assert len(there.out.splitlines()) == 40
+    assert "in.jsonl:41" in there.err
+
+
+def test_a_scheduler_without_workers_is_reported(monkeypatch):
+    monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.1)
+    with (
+        start_scheduler() as running,
+        cluster.open_mapper(running.scheduler_address) as mapper,
+        pytest.raises(cluster.ClusterError, match="no workers"),
+    ):
+        list(mapper(abs, [1]))
+
+
+def test_a_lost_scheduler_is_reported():
+    with start_scheduler() as running, cluster.open_mapper(running.scheduler_address) as mapper:
+        running.close()
+        with pytest.raises(cluster.ClusterError, match="was lost"):
+            list(mapper(abs, [1]))
+
+
+def test_an_address_where_no_scheduler_answers_is_reported(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
+        assert (
+            main(["parse", write_rows(tmp_path / "in.jsonl", make_reviews(1)), "--scheduler", address]) == 2
+        )
+    assert f"no Dask scheduler answers at {address}" in capsys.readouterr().err
