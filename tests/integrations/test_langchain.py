@@ -13,7 +13,9 @@ def documents(passages):
 
 
 def test_one_budget_with_order_metadata_and_offsets_kept(documents, passages, question):
-    kept = GistreeCompressor(words=17).compress_documents(documents, question)
+    kept = GistreeCompressor(words=17, summarizer=gistree.Summarizer(method="bm25")).compress_documents(
+        documents, question
+    )
     assert [(each.id, each.metadata["page"], each.page_content) for each in kept] == [
         ("d0", 0, "The ferry was replaced because its hull leaked."),
         ("d2", 2, "The ferry was also replaced to save fuel."),

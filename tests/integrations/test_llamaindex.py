@@ -6,6 +6,7 @@ from llama_index.core.query_engine import RetrieverQueryEngine
 from llama_index.core.retrievers import BaseRetriever
 from llama_index.core.schema import ImageNode, NodeWithScore, TextNode
 
+import gistree
 from gistree.integrations.llamaindex import GistreePostprocessor
 
 
@@ -18,7 +19,7 @@ def nodes(passages):
 
 
 def test_one_budget_with_order_scores_metadata_and_offsets_kept(nodes, passages, question):
-    postprocessor = GistreePostprocessor(words=17)
+    postprocessor = GistreePostprocessor(words=17, summarizer=gistree.Summarizer(method="bm25"))
     kept = postprocessor.postprocess_nodes(nodes, query_str=question)
     assert [(each.node_id, each.score, each.metadata["page"]) for each in kept] == [
         ("n0", 1, 0),
@@ -45,7 +46,9 @@ def test_a_query_engines_prompt_has_the_summary_but_not_the_offsets(nodes, quest
             return nodes
 
     engine = RetrieverQueryEngine.from_args(
-        Retriever(), llm=MockLLM(), node_postprocessors=[GistreePostprocessor(words=17)]
+        Retriever(),
+        llm=MockLLM(),
+        node_postprocessors=[GistreePostprocessor(words=17, summarizer=gistree.Summarizer(method="bm25"))],
     )
     prompt = str(engine.query(question))  # This model repeats its prompt.
     assert "hull leaked" in prompt
