@@ -15,7 +15,7 @@ from gistree import Summarizer
 from gistree.corpora.summaries import read_labelled_rows
 from gistree.evaluation.bootstrap import interval
 from gistree.evaluation.summaries import mean_scores, score_summary
-from gistree.summary.baselines import RERANKER
+from gistree.summary.baselines import RERANKER, reranker
 from gistree.summary.options import METHODS
 from gistree.summary.scores import Scores
 from gistree.summary.source import Source
@@ -29,6 +29,8 @@ TESTS = {
     "wikihow": [{"words": 50}],
     "new_wiki": [{"words": 100}, {"words": 50}, {"words": 50, "unit": "clause"}],
     "amazon_reviews": [{"words": 30}],
+    "squality": [{"words": 200}],
+    "gum": [{"words": 50}],
     "mediqa_mas": [{"words": 200}],
     "aspectnews": [{"sentences": 3}],
 }
@@ -36,6 +38,7 @@ TESTS = {
 
 def remembered_reranker(rows, cache):
     split = lru_cache(1)(Source)
+    rows = [row for row in rows if row.question]
     pairs = [
         (plain_text(row.question).strip(), found.visible)
         for row in rows
@@ -44,6 +47,8 @@ def remembered_reranker(rows, cache):
     logits = dict(zip(pairs, reranker_logits(RERANKER, pairs, cache), strict=True))
 
     def score(source, question, wanted):
+        if not question:
+            return reranker(source, question, wanted)
         values = np.array([logits[question, sentence.visible] for sentence in source.sentences])
         return Scores(np.arange(len(values)), 1 / (1 + np.exp(-values)))
 

@@ -1,18 +1,21 @@
 """Turn the public question-and-summary sets into the rows that train and test the bundled summariser.
 
-    python scripts/prepare_summary_data.py DATA OUT
+    python scripts/prepare_summary_data.py DATA GUM OUT
 
 DATA has a folder for each set, with xz-compressed files; docs/summaries.md says where each comes from.
-OUT gets train/, dev/ and test/, with a JSON Lines file for each set.
+GUM is a checkout of that corpus. OUT gets train/, dev/ and test/, with a JSON Lines file for each set.
 """
 
 import argparse
 import json
 import lzma
 import random
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+from gistree.corpora.gum import read_gum
 
 Row = dict[str, Any]
 Splits = dict[str, list[Row]]
@@ -180,6 +183,46 @@ def fairytaleqa(data: Path) -> Splits:
     return {"train": rows}
 
 
+def squality(data: Path) -> Splits:
+    """Broad questions on whole stories."""
+    return {
+        split: [
+            {
+                "question": item["question_text"],
+                "text": story["document"],
+                "reference": [response["response_text"] for response in item["responses"]],
+            }
+            for story in load(data / f"squality/{split}.jsonl.xz")
+            for item in story["questions"]
+        ]
+        for split in ("train", "dev", "test")
+    }
+
+
+def qmsum(data: Path) -> Splits:
+    """One query on each meeting, against the turns around those that answer it."""
+    rows = []
+    for meeting in load(data / "qmsum/train.jsonl.xz"):
+        item = shuffled(meeting["specific_query_list"])[0]
+        first, last = map(int, item["relevant_text_span"][0])
+        turns = meeting["meeting_transcripts"][max(first - 15, 0) : last + 15]
+        text = "\n\n".join(f"{turn['speaker']}: {turn['content']}" for turn in turns)
+        rows.append({"question": item["query"], "text": text, "reference": item["answer"]})
+    return {"train": rows}
+
+
+def gum(folder: Path) -> Splits:
+    """General summaries, with no question, in many genres. Only those that people wrote."""
+    splits = {}
+    for split in ("train", "dev", "test"):
+        splits[split] = []
+        for document in read_gum(folder, split):
+            conllu = (folder / f"dep/{document.id}.conllu").read_text(encoding="utf-8")
+            written = re.findall(r"^# meta::summary\d = \(human[^)]*\) (.+)", conllu, re.MULTILINE)
+            splits[split].append({"text": document.text, "reference": written})
+    return splits
+
+
 def mediqa_mas(data: Path) -> Splits:
     return {
         split: [
@@ -211,6 +254,8 @@ SETS = (
     selqa,
     clapnq,
     fairytaleqa,
+    squality,
+    qmsum,
     mediqa_mas,
     aspectnews,
 )
@@ -219,10 +264,11 @@ SETS = (
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
+    parser.add_argument("gum", type=Path)
     parser.add_argument("out", type=Path)
     args = parser.parse_args()
-    for convert in SETS:
-        for split, rows in convert(args.data).items():
+    for convert in (*SETS, gum):
+        for split, rows in convert(args.gum if convert is gum else args.data).items():
             path = args.out / split / f"{convert.__name__}.jsonl"
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")

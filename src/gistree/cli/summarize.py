@@ -20,7 +20,7 @@ from gistree.outputs.formats import SUMMARY_FORMATS
 from gistree.runtime.threads import ordered_map
 from gistree.summary.budget import Budget
 from gistree.summary.options import METHODS, UNITS
-from gistree.summary.rows import document_of, passages_of
+from gistree.summary.rows import passages_of
 
 if TYPE_CHECKING:
     from gistree.summary.summarizer import Summarizer
@@ -90,7 +90,7 @@ def _together(
     for row in rows:
         try:
             passages = passages_of(row)
-            documents = [document_of(row)] if passages is None else passages
+            documents = [row.document()] if passages is None else passages
             for document in documents:
                 summarizer.check(document.text)
             group = groups.setdefault(row.question() or question, (row, []))[1]

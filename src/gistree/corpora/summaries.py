@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from gistree.inputs.options import ReadOptions
 from gistree.inputs.reader import read_rows
 from gistree.inputs.row import Row
 from gistree.inputs.sources import Source as InputFile
-from gistree.summary.rows import document_of, passages_of
+from gistree.summary.rows import passages_of
 from gistree.summary.source import Passage, Source
 
 Range = tuple[int, int]
@@ -38,7 +38,7 @@ class LabelledRow:
 
     @classmethod
     def of(cls, row: Row) -> "LabelledRow":
-        documents = tuple(passages_of(row) or [document_of(row)])
+        documents = tuple(passages_of(row) or [row.document()])
         # Many rows may ask about one long text, which is then held once.
         first = Document.from_offsets(
             sys.intern(documents[0].text), documents[0].edus, documents[0].sentences, documents[0].tree
@@ -63,7 +63,7 @@ def read_labelled_rows(
     paths: Sequence[str | Path | InputFile], options: ReadOptions | None = None
 ) -> Iterator[LabelledRow]:
     """Raise at the first bad row, naming its file and line."""
-    for row in read_rows(paths, replace(options or ReadOptions(), required=())):
+    for row in read_rows(paths, options or ReadOptions()):
         with row.located():
             labelled = LabelledRow.of(row)
         yield labelled

@@ -4,22 +4,27 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gistree.errors import ModelError, needs_extra
 from gistree.summary.scores import Method, Scores
-from gistree.summary.shortlist import shortlist
+from gistree.summary.shortlist import promise
 from gistree.summary.source import Source
 from gistree.summary.terms import Floats, find_terms, scaled
 
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
-# LexRank and MMR compare every pair of sentences, so they read only this many words of a book.
-_PAIRWISE_WORDS = 20_000
+# LexRank and MMR compare every pair of sentences, so they rank only this many of a book. The rest come last.
+_MOST_COMPARED = 2000
 _DAMPING = 0.85
 _RELEVANCE_SHARE = 0.7
 
 
 def _of_all(values: Floats) -> Scores:
     return Scores(np.arange(len(values)), values)
+
+
+def _compared(source: Source, question: str) -> NDArray[np.int64]:
+    return np.sort(np.argsort(-promise(source, question), kind="stable")[:_MOST_COMPARED])
 
 
 def lead(source: Source, question: str, wanted: int) -> Scores:
@@ -33,7 +38,7 @@ def bm25(source: Source, question: str, wanted: int) -> Scores:
 
 def lexrank(source: Source, question: str, wanted: int) -> Scores:
     """PageRank over the cosines between sentences (Erkan and Radev 2004). It ignores the question."""
-    candidates = shortlist(source, "", wanted // 4, _PAIRWISE_WORDS)
+    candidates = _compared(source, "")
     vectors = source.index.matrix([source.index.terms[number] for number in candidates])
     links = vectors @ vectors.T
     np.fill_diagonal(links, 0)
@@ -41,12 +46,12 @@ def lexrank(source: Source, question: str, wanted: int) -> Scores:
     ranks = np.ones(len(links), dtype=np.float32)
     for _ in range(40):
         ranks = 1 - _DAMPING + _DAMPING * ranks @ links
-    return Scores(candidates, scaled(ranks.astype(np.float64)))
+    return _of_all(np.bincount(candidates, scaled(ranks.astype(np.float64)), len(source.sentences)))
 
 
 def mmr(source: Source, question: str, wanted: int) -> Scores:
     """Maximal marginal relevance (Carbonell and Goldstein 1998): like the question, unlike what is kept."""
-    candidates = shortlist(source, question, wanted // 4, _PAIRWISE_WORDS)
+    candidates = _compared(source, question)
     index = source.index
     vectors = index.matrix([find_terms(question), *(index.terms[number] for number in candidates)])
     cosines = vectors[1:] @ vectors.T
@@ -57,7 +62,7 @@ def mmr(source: Source, question: str, wanted: int) -> Scores:
         best = int(np.where(values > 0, -np.inf, gains).argmax())
         values[best] = 1 / rank
         likeness = np.maximum(likeness, cosines[:, best + 1])
-    return Scores(candidates, values)
+    return _of_all(np.bincount(candidates, values, len(source.sentences)))
 
 
 @cache

@@ -47,7 +47,7 @@ class Budget:
         return self.length or count_words
 
     def ceiling(self, texts: tuple[str, ...]) -> int | None:
-        """The most that `measure` may give for a summary of `texts`; None if length is not what is limited."""
+        """The most that `measure` may give for a summary of `texts`, if length is what is limited."""
         if self.ratio is not None:
             return math.floor(round(self.ratio * sum(map(self.measure, texts)), 6))  # 0.29 * 100 is 28.99…
         return self.max_length if self.words is None else self.words

@@ -15,9 +15,11 @@ _DENIALS = """not no never none nor neither cannot hardly scarcely rarely seldom
     den(?:y|ies|ied|ying|ial) disput* refut* debunk* disprov* discredit* retract* incorrect* mistak* error*
     erroneous* lie lies lied lying hoax* nonsense doubt* unproven unfounded baseless unconfirmed unlikely
     impossible fail* refus* reject* overturn* forbid* prohibit* illegal* jok* kidding sarcas*"""
-_ATTRIBUTIONS = """say says said saying claim* accord(?:ing) alleg* report* believ* think* thought argu* suggest*
-    rumou?r* apparent* purported* tell* told writes wrote insist* stated states_that assert* contend* opinion
-    view heard hear per estimat* hope* guess* perhaps maybe possibly probably in_theory"""
+_ATTRIBUTIONS = """say says said saying claim* according alleg* report* believ* think* thought argu*
+    suggest* rumou?r* apparent* purported* tell* told writes wrote insist* stated states_that assert* contend*
+    opinion view heard hear per estimat* hope* guess* perhaps maybe possibly probably in_theory"""
+_CLAUSE_OPENERS = r"""then he she it they we I is was are were has had \w{2,}[^e\W]ed became began brought
+    built came drove fell found gave got grew held kept led lost made met ran sent sold spent took went won"""
 _CONTRASTS = "but however yet although though albeit instead rather whereas"
 
 _QUALIFIES = re.compile(
@@ -36,9 +38,7 @@ _ADJUNCT_AFTER_COMMA = re.compile(
     _any_of("so since because thus thereby hence therefore such_as for_example for_instance namely and then")
     + r"|e\.g\.|i\.e\.|[a-z]{2,}ing\b|with \b"
 )
-_ADJUNCT = re.compile(
-    _any_of("because") + "|and " + _any_of(r"then he she it they we I is was has had \w{3,}ed")
-)
+_ADJUNCT = re.compile(_any_of("because") + "|and " + _any_of(_CLAUSE_OPENERS))
 _OPENING = re.compile(_any_of("although though even_though because despite born founded located"), re.I)
 _BRACKETED = re.compile(
     r"\((?!(?:for|in|at|on|with|under|over|up|after|before|during)\b).*\)[.,;:]?", re.I | re.S
@@ -83,7 +83,7 @@ def _stands_apart(cut: str) -> bool:
 
 
 def _is_one_stretch(cut: str) -> bool:
-    """No comma in it could be where the main clause resumes: each leads to a name, a number or another aside."""
+    """The main clause cannot resume at any comma in it: each leads to a name, a number or an aside."""
     later = _BRACKETS.sub("", cut).split(", ")[1:]
     return all(
         not piece[:1].islower() or _ASIDE.match(piece) or _ADJUNCT_AFTER_COMMA.match(piece) for piece in later

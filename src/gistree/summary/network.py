@@ -1,5 +1,6 @@
 """Score sentences with a trained HSCM model."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,10 +14,11 @@ from gistree.runtime.threads import ordered_map
 from gistree.summary.scores import Scores
 from gistree.summary.shortlist import shortlist
 from gistree.summary.source import Source
-from gistree.summary.terms import Floats
+from gistree.summary.terms import Floats, Related
 from gistree.summary.windows import Window, make_windows, to_arrays
 
 KIND = "summarizer"
+RELATED = "related.json"
 _MOST_SENTENCES = 10  # When the model picks the length.
 
 
@@ -40,6 +42,7 @@ class Network:
     encoder: Graph
     head: Graph
     tokenizer: Tokenizer
+    related: Related
     settings: Settings
     languages: tuple[str, ...] = ("en",)
     threads: int = 1
@@ -52,10 +55,12 @@ class Network:
         except TypeError as error:
             raise ModelError(f"the model '{model}' is damaged: its settings are invalid ({error})") from error
         graphs = folder.graph("encoder"), folder.graph("head")
-        return cls(*graphs, folder.tokenizer(), settings, folder.languages, threads)
+        return cls(
+            *graphs, folder.tokenizer(), json.loads(folder.read(RELATED)), settings, folder.languages, threads
+        )
 
     def __call__(self, source: Source, question: str, wanted: int) -> Scores:
-        candidates = shortlist(source, question, wanted)
+        candidates = shortlist(source, question, wanted, self.related)
         windows = make_windows(source, candidates, question, self.tokenizer, self.settings.window)
         outputs = ordered_map(self._read, windows, min(self.threads, len(windows)))
         values = np.zeros(len(source.sentences))

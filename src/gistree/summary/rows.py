@@ -1,7 +1,5 @@
 """What an input row asks to have summarised."""
 
-from dataclasses import replace
-
 from gistree.document import Document
 from gistree.errors import InputError
 from gistree.formats.record import from_record
@@ -9,7 +7,7 @@ from gistree.inputs.row import Row
 
 
 def passages_of(row: Row) -> list[Document] | None:
-    """The row's `passages`, each a string or a record with its own `text` and `id`; None if it has no list."""
+    """The row's `passages`, each a string or a record with a `text` and an `id`; None if it has no list."""
     passages = None if row.error else row.record.get("passages")
     if not isinstance(passages, list):
         return None
@@ -20,10 +18,3 @@ def passages_of(row: Row) -> list[Document] | None:
         except InputError as error:
             raise InputError(f"passages[{number}]: {error}") from None
     return documents
-
-
-def document_of(row: Row) -> Document:
-    """The row's one text, which it may give as a list of `sentences` alone."""
-    if not row.error and row.record.get("text") is None and row.record.get("sentences"):
-        row = replace(row, loaded=from_record(row.record))
-    return row.document()

@@ -4,29 +4,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gistree.summary.source import Source
-from gistree.summary.terms import Floats, scaled
+from gistree.summary.terms import Floats, Related, scaled
 
-SHORTLIST_WORDS = 700
+_LEAST_WORDS_READ = 700
 _WORDS_READ_PER_WORD_KEPT = 4
 
 
-def promise(source: Source, question: str) -> Floats:
-    """Question terms in and around each sentence, or else centrality; and a bonus for opening a passage."""
+def promise(source: Source, question: str, related: Related | None = None) -> Floats:
+    """Question terms in and around each sentence, its centrality, and a bonus for opening a passage."""
     index = source.index
     opening = 0.5 ** np.array([min(sentence.position, 30) for sentence in source.sentences])
-    matches = index.bm25(question)
+    central = scaled(index.centrality)
+    matches = index.bm25(question, 0, related)
     if not matches.any():
-        return scaled(index.centrality) + opening
-    return scaled(matches) + scaled(index.bm25(question, reach=2)) + 0.7 * opening
+        return central + opening
+    return scaled(matches) + scaled(index.bm25(question, 2, related)) + 0.2 * central + 0.7 * opening
 
 
-def shortlist(source: Source, question: str, wanted: int, least: int = SHORTLIST_WORDS) -> NDArray[np.int64]:
+def shortlist(
+    source: Source, question: str, wanted: int, related: Related | None = None
+) -> NDArray[np.int64]:
     """The numbers of the most promising sentences, in reading order: all of them, unless the text is long."""
-    room = max(least, _WORDS_READ_PER_WORD_KEPT * wanted)
+    room = max(_LEAST_WORDS_READ, _WORDS_READ_PER_WORD_KEPT * wanted)
     if source.words.sum() <= 1.5 * room:
         return np.arange(len(source.sentences))
     chosen: dict[str, int] = {}
-    for number in np.argsort(-promise(source, question), kind="stable").tolist():
+    for number in np.argsort(-promise(source, question, related), kind="stable").tolist():
         if chosen.setdefault(source.sentences[number].text, number) == number:
             room -= min(int(source.words[number]), 100)  # One huge block must not crowd out the rest.
         if room <= 0:

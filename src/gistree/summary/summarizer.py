@@ -17,7 +17,7 @@ from gistree.summary.clauses import ClauseFinder
 from gistree.summary.network import Network
 from gistree.summary.options import METHODS, UNITS
 from gistree.summary.result import Excerpt, Summary
-from gistree.summary.rows import document_of, passages_of
+from gistree.summary.rows import passages_of
 from gistree.summary.scores import Method
 from gistree.summary.selection import (
     Choice,
@@ -35,7 +35,8 @@ from gistree.text.sentences import plain_text
 
 Texts = str | Document | Iterable[str | Document]
 
-_TEXTS_REMEMBERED = 8
+_TEXTS_REMEMBERED = 32
+_LONG_TEXT_CHARACTERS = 200_000  # Of longer ones only the last is remembered.
 
 
 class Summarizer:
@@ -62,7 +63,8 @@ class Summarizer:
             self._languages = () if language else method.languages
         self.score = BASELINES[method] if isinstance(method, str) else method
         self._clauses = ClauseFinder(parser)
-        self._source = lru_cache(_TEXTS_REMEMBERED)(self._read)
+        self._read_short = lru_cache(_TEXTS_REMEMBERED)(self._read)
+        self._read_long = lru_cache(1)(self._read)
 
     def summarize(
         self,
@@ -88,7 +90,8 @@ class Summarizer:
         documents = _as_documents([text] if single else text)
         summary = Summary(id=documents[0].id, fields=dict(documents[0].fields)) if single else Summary()
         question = _checked_question(question) or _checked_question(summary.fields.get("question"))
-        source = self._source(tuple(map(Passage.of, documents)))
+        long = sum(len(document.text) for document in documents) > _LONG_TEXT_CHARACTERS
+        source = (self._read_long if long else self._read_short)(tuple(map(Passage.of, documents)))
         choices, note = self._choose(source, plain_text(question or "").strip(), budget, unit)
         names = [None if single else n if found.id is None else found.id for n, found in enumerate(documents)]
         spans = tuple(_excerpts(source, choices, names))
@@ -96,14 +99,13 @@ class Summarizer:
         return replace(summary, text=join(source, choices), spans=spans, note=note)
 
     def summarize_row(self, row: Row, question: str | None = None, **options: Any) -> Summary:
-        """Summarise a row's `text` or its list of `passages`. The row's own question comes before `question`."""
+        """Summarise a row's `text` or its list of `passages`. The row's own question comes first."""
         question = row.question() or question
         if (passages := passages_of(row)) is None:
-            return self.summarize(document_of(row), question, **options)
+            return self.summarize(row.document(), question, **options)
         fields = {name: value for name, value in row.record.items() if name not in ("passages", "text")}
-        return replace(
-            self.summarize(passages, question, **options), id=fields.pop("id", None), fields=fields
-        )
+        summary = self.summarize(passages, question, **options)
+        return replace(summary, id=fields.pop("id", None), fields=fields)
 
     def pipe(self, texts: Iterable[Texts], question: str | None = None, **options: Any) -> Iterator[Summary]:
         """Summarise each text on its own, streaming in order. The options are those of `summarize`."""
@@ -139,18 +141,15 @@ class Summarizer:
             return choices, None
 
         choices = fill(source, ranked, ceiling, budget.measure) if unit == "sentence" else []
-        if (
-            not choices
-        ):  # Only the sentences that could win a place are parsed; the others may fill what is left.
+        if not choices:
+            # Only the sentences that could win a place are parsed; the others may fill what is left.
             best = self._outlined(source, leading(source, ranked, wanted))
             choices = fill(source, rank_parts(best, scores) + ranked[len(best) :], ceiling, budget.measure)
         if not choices:
             return [], "no sentence, nor any clause that can stand alone, fits the budget"
         if all(choice.number != ranked[0].number for choice in choices):
-            return (
-                choices,
-                f"the best sentence, of {source.words[ranked[0].number]} words, does not fit the budget",
-            )
+            size = source.words[ranked[0].number]
+            return choices, f"the best sentence, of {size} words, does not fit the budget"
         return choices, None
 
     def _outlined(self, source: Source, choices: list[Choice]) -> list[Choice]:

@@ -5,7 +5,7 @@ import re
 import threading
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from Stemmer import Stemmer
 
 Floats = NDArray[np.float64]
+Related = Mapping[str, str]
+"""For a term, others of like meaning, with spaces between them."""
 
 _WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b]")  # With the soft hyphen and the zero-width space.
@@ -58,22 +60,28 @@ class TermIndex:
                 postings[term].append(number)
         self._postings = dict(postings)
 
-    def _rarity(self, holders: int) -> float:
+    def _rarity(self, holders: float) -> float:
         return math.log(1 + (len(self.terms) - holders + 0.5) / (holders + 0.5))
 
-    def _counts(self, question: str) -> list[Floats]:
-        """For each term of the question, how often each sentence has it."""
-        found = [self._postings.get(term, []) for term in dict.fromkeys(find_terms(question))]
-        return [np.bincount(posts, minlength=len(self.terms)).astype(np.float64) for posts in found if posts]
+    def _counts(self, question: str, related: Related) -> Iterator[Floats]:
+        """For each term of the question, how often each sentence has it. A related term counts as half."""
+        for term in dict.fromkeys(find_terms(question)):
+            counts = np.zeros(len(self.terms))
+            np.add.at(counts, self._postings.get(term, []), 1)
+            near = [
+                number for other in related.get(term, "").split() for number in self._postings.get(other, ())
+            ]
+            counts[near] = np.maximum(counts[near], 0.5)
+            yield counts
 
-    def bm25(self, question: str, reach: int = 0) -> Floats:
+    def bm25(self, question: str, reach: int = 0, related: Related | None = None) -> Floats:
         """Okapi BM25 of each sentence, read together with `reach` neighbours on either side."""
         scores = np.zeros(len(self.terms))
         lengths = _with_neighbours(self.lengths, reach)
         damping = _K1 * (1 - _B + _B * lengths / max(lengths.mean(), 1))
-        for counts in self._counts(question):
+        for counts in self._counts(question, related or {}):
             near = _with_neighbours(counts, reach)
-            scores += self._rarity(int(np.count_nonzero(counts))) * near * (_K1 + 1) / (near + damping)
+            scores += self._rarity(np.minimum(counts, 1).sum()) * near * (_K1 + 1) / (near + damping)
         return scores
 
     def vector(self, terms: Sequence[str]) -> dict[str, float]:

@@ -19,7 +19,7 @@ FEATURE_COUNT = 22
 
 @dataclass(frozen=True)
 class Slot:
-    """A sentence in a window, or a piece of one that outgrows a window. `offsets` place its subwords in it."""
+    """A sentence, or a piece of one that outgrows a window. `offsets` place its subwords in it."""
 
     number: int
     ids: list[int]
@@ -83,7 +83,7 @@ def _pack(slots: list[Slot], size: int, room: int) -> list[list[Slot]]:
 
 
 def describe(source: Source, candidates: NDArray[np.int64], question: str) -> NDArray[np.float32]:
-    """What a window cannot show of a sentence: its place, its layout, and its words against the whole text's."""
+    """What a window cannot show of a sentence: its place, and its words against the whole text's."""
     index = source.index
     matches, nearby = index.bm25(question), index.bm25(question, reach=2)
     lexical = [scaled(matches), scaled(nearby), np.log1p(matches) / 2, scaled(index.centrality)]

@@ -13,7 +13,10 @@ _PIECE = 10_000
 _PLAIN_QUOTES = dict.fromkeys("“”„", '"') | dict.fromkeys("‘’", "'")
 _CURLY_QUOTE = re.compile(f"[{''.join(_PLAIN_QUOTES)}]")
 _ODD_SPACE = re.compile(r"[^\S ]|[\x00-\x1f\ud800-\udfff]")
-_QUOTATION = re.compile(r'(?<!\w)"(?=\S)[^"]{1,240}(?<=\S)"(?!\w)')
+# With the start of the next word if that is in lower case, as the sentence then goes on.
+_QUOTATION = re.compile(r'(?<!\w)"(?=\S)[^"]{1,240}(?<=\S)"(?!\w)(?: +[a-z])?')
+# The splitter would pair an inch mark or a stray quote with one far away, so it is shown none.
+_QUOTE = re.compile(r""""|(?<!\w)'|'(?!\w)""")
 _FULL_WIDTH_STOPS = "。！？"
 
 
@@ -39,8 +42,8 @@ def split_sentences(text: str, layout: Layout) -> list[tuple[int, int]]:
     for block in layout.blocks:
         starts = [block.start]
         for start in () if block.whole else _later_starts(visible, block.start, block.end):
-            while start > starts[-1] and visible[start - 1] == " " and not text[start - 1].isspace():
-                start -= 1  # Opening markup belongs to the sentence that it opens.
+            while start > starts[-1] and visible[start - 1] in " \"'" and not text[start - 1].isspace():
+                start -= 1  # An opening quote or markup belongs to the sentence that it opens.
             if start > starts[-1] and (text[start - 1].isspace() or text[start - 1] in _FULL_WIDTH_STOPS):
                 starts.append(start)
         for start, end in pairwise([*starts, block.end]):
@@ -55,9 +58,9 @@ def _later_starts(visible: str, start: int, end: int) -> Iterator[int]:
         quotations = [found.span() for found in _QUOTATION.finditer(piece)]
         cuts = [
             found["end_index"] - len(found["text"].lstrip())
-            for found in get_sentence_boundaries("en", piece)[1:]
+            for found in get_sentence_boundaries("en", _QUOTE.sub(" ", piece))[1:]
             if found["text"].strip()
         ]
-        cuts = [cut for cut in cuts if cut and not any(left < cut < right for left, right in quotations)]
+        cuts = [cut for cut in cuts if cut and not any(left + 1 < cut < right for left, right in quotations)]
         yield from (start + cut for cut in cuts)
         start += cuts[-1] if cuts and start + _PIECE < end else _PIECE

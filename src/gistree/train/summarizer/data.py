@@ -1,10 +1,12 @@
 """The training windows and dev rows of a run."""
 
 import hashlib
+import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,8 +16,10 @@ from gistree.corpora.summaries import LabelledRow, read_labelled_rows
 from gistree.errors import InputError, UsageError
 from gistree.inputs.options import ReadOptions
 from gistree.inputs.sources import find_sources
+from gistree.summary.terms import Related
 from gistree.train.summarizer.config import SummarizerConfig
 from gistree.train.summarizer.examples import Example, make_examples
+from gistree.train.summarizer.related import find_related
 from gistree.train.summarizer.teacher import reranker_logits
 
 Sets = dict[str, list[LabelledRow]]
@@ -29,27 +33,49 @@ def read_sets(paths: Sequence[str | Path], options: ReadOptions | None = None) -
     return {name: rows for name, rows in sets.items() if rows}
 
 
+def hold_out(sets: Sets, most: int) -> tuple[Sets, Sets]:
+    """Training and dev rows. A tenth of each set's texts go to dev, each with all its questions."""
+    train, dev = {}, {}
+    for name, rows in sets.items():
+        texts = list(dict.fromkeys(row.passages for row in rows))
+        held = set(random.Random(0).sample(texts, min(len(texts) // 10, most)))
+        train[name] = [row for row in rows if row.passages not in held]
+        if held:
+            dev[name] = [row for row in rows if row.passages in held]
+    return train, dev
+
+
 @dataclass
 class TrainingData:
-    """`states` keeps a frozen encoder's output for each window, so runs that share the data share that too."""
+    """`states` keeps a frozen encoder's output for each window, for all runs that share the data."""
 
     examples: dict[str, list[Example]]
     dev: Sets
+    related: Related
     digest: str
     states: dict[bytes, torch.Tensor] = field(default_factory=dict)
 
     @classmethod
     def prepare(
-        cls, train: Sets, dev: Sets, config: SummarizerConfig, tokenizer: Tokenizer, run_folder: Path
+        cls,
+        train: Sets,
+        dev: Sets,
+        config: SummarizerConfig,
+        backbone: Any,
+        tokenizer: Tokenizer,
+        run_folder: Path,
     ) -> "TrainingData":
         if unknown := config.mix.keys() - train.keys():
             raise UsageError(f"mix.{min(unknown)} names no training file; they are {', '.join(train)}")
+        related = find_related(tokenizer, backbone.get_input_embeddings().weight)
         examples = {}
         digest = hashlib.blake2b()
         for name, rows in train.items():
             mix = config.mix_of(name)
             found = list(
-                make_examples(rows, tokenizer, config.encoder.window, mix.no_question, config.schedule.seed)
+                make_examples(
+                    rows, tokenizer, related, config.encoder.window, mix.no_question, config.schedule.seed
+                )
             )
             if mix.distil:
                 _distil([example for example in found if example.question], config.teacher, run_folder)
@@ -60,7 +86,7 @@ class TrainingData:
         if not examples:
             raise InputError("no training row has a sentence that its labels, summary or answers point to")
         sampled = {name: rows[:: -(-len(rows) // max(config.dev_rows, 1))] for name, rows in dev.items()}
-        return cls(examples, sampled, digest.hexdigest())
+        return cls(examples, sampled, related, digest.hexdigest())
 
 
 def _distil(examples: list[Example], teacher: str, run_folder: Path) -> None:

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from gistree.corpora.summaries import LabelledRow
 from gistree.summary.shortlist import shortlist
 from gistree.summary.source import Sentence, Source
-from gistree.summary.terms import Floats
+from gistree.summary.terms import Floats, Related
 from gistree.summary.windows import Window, make_windows
 from gistree.train.summarizer.targets import sentence_targets, word_targets
 
@@ -36,7 +36,12 @@ class Example:
 
 
 def make_examples(
-    rows: Sequence[LabelledRow], tokenizer: Tokenizer, size: int, no_question: float, seed: int
+    rows: Sequence[LabelledRow],
+    tokenizer: Tokenizer,
+    related: Related,
+    size: int,
+    no_question: float,
+    seed: int,
 ) -> Iterator[Example]:
     """`no_question` is the share of rows that lose their question, to teach general summaries."""
     split = lru_cache(2)(Source)
@@ -46,7 +51,7 @@ def make_examples(
         if not source.sentences or not (targets := sentence_targets(row, source)).any():
             continue
         question = "" if chance.random() < no_question else row.question
-        candidates = shortlist(source, question, 0)
+        candidates = shortlist(source, question, 0, related)
         numbered = list(zip(source.sentences, targets.tolist(), strict=True))
         if len(candidates) < len(targets):
             if question and chance.random() < _AS_PASSAGES:

@@ -103,43 +103,19 @@ class WordLevel(nn.Module):
         )
 
 
-class Lstm(nn.Module):
-    """One LSTM layer over `[B, S, D]`. Torch would export it for one length only, so this names the operator."""
-
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.layer = nn.LSTM(width, width, batch_first=True)
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        if not torch.compiler.is_exporting():
-            outputs: Tensor = self.layer(inputs)[0]
-            return outputs
-        # ONNX puts the output gate second.
-        w, r, *biases = (
-            torch.cat([p.chunk(4)[n] for n in (0, 3, 1, 2)])[None] for p in self.layer.parameters()
-        )
-        batch, length, width = inputs.shape
-        arguments = [inputs.transpose(0, 1), w, r, torch.cat(biases, 1)]
-        shape = length, 1, batch, width
-        outputs = torch.onnx.ops.symbolic(
-            "LSTM", arguments, {"hidden_size": width}, dtype=inputs.dtype, shape=shape
-        )
-        return outputs.squeeze(1).transpose(0, 1)
-
-
 class SentenceLevel(nn.Module):
     """Compare every sentence's view of the question with every sentence, and aggregate with LSTMs."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.question = Lstm(width)
-        self.sentence = Lstm(width)
+        self.question = nn.LSTM(width, width, batch_first=True)
+        self.sentence = nn.LSTM(width, width, batch_first=True)
 
     def forward(self, q: Tensor, s: Tensor, present: Tensor) -> tuple[Tensor, Tensor]:
         likeness = q @ s.transpose(1, 2) * q.shape[-1] ** -0.5
         likeness = likeness.masked_fill(~(present[:, :, None] & present[:, None]), _NEVER)
         gamma, delta = _weights(likeness.amax(2), present), _weights(likeness.amax(1), present)
-        return self.question(gamma[..., None] * q * s), self.sentence(delta[..., None] * s * q)
+        return self.question(gamma[..., None] * q * s)[0], self.sentence(delta[..., None] * s * q)[0]
 
 
 class Extractor(nn.Module):
@@ -199,7 +175,7 @@ class Head(nn.Module):
     def forward(
         self, states: Tensor, question: Tensor, words: Tensor, features: Tensor
     ) -> tuple[Tensor, ...]:
-        """Logits: keep a sentence `[B, S]`, a reranker's view of it `[B, S]`, and a subword's worth `[B, T]`."""
+        """Logits: keep a sentence and a reranker's view of it, `[B, S]`; a subword's worth, `[B, T]`."""
         in_q, in_a = (question >= 0)[:, None], words >= 0
         present = in_a[:, :, 0]
         positions = torch.arange(states.shape[1], device=states.device)

@@ -8,7 +8,7 @@ import torch
 
 from gistree.errors import UsageError
 from gistree.runtime.model_folder import check_replaceable, write_model_folder
-from gistree.summary.network import KIND
+from gistree.summary.network import KIND, RELATED
 from gistree.summary.windows import FEATURE_COUNT, POSITIONS
 from gistree.train.backbone import load_backbone
 from gistree.train.export import export_graph
@@ -19,7 +19,7 @@ from gistree.train.summarizer.task import SummarizerTask
 
 
 def train_summarizer(
-    train: Sets, dev: Sets, config: SummarizerConfig, output: Path, run_folder: Path, card: str | None = None
+    train: Sets, dev: Sets, config: SummarizerConfig, output: Path, run_folder: Path
 ) -> dict[str, float]:
     """Train, or resume from `run_folder`, and write the model to `output`. Returns the dev scores."""
     check_replaceable(output)
@@ -27,15 +27,15 @@ def train_summarizer(
     shape = backbone.config
     if not hasattr(shape, "type_vocab_size") or shape.max_position_embeddings < POSITIONS:
         raise UsageError(f"the encoder must be like BERT, with segment types and {POSITIONS} positions")
-    task = SummarizerTask(
-        config, backbone, tokenizer, TrainingData.prepare(train, dev, config, tokenizer, run_folder)
-    )
+    data = TrainingData.prepare(train, dev, config, backbone, tokenizer, run_folder)
+    task = SummarizerTask(config, backbone, tokenizer, data)
     fit(task, config.schedule, run_folder)
     scores = task.evaluate()  # This also fits the length to the epoch that was kept.
     with write_model_folder(output, KIND, config.languages, asdict(task.settings)) as folder:
         export_graphs(task, folder)
         tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
-        (folder / "README.md").write_text(card or _card(train, config, scores), encoding="utf-8")
+        (folder / RELATED).write_text(json.dumps(data.related, separators=(",", ":")), encoding="utf-8")
+        (folder / "README.md").write_text(_card(train, config, scores), encoding="utf-8")
     return scores
 
 
@@ -50,7 +50,15 @@ def export_graphs(task: SummarizerTask, folder: Path) -> None:
         "features": torch.zeros(1, 3, FEATURE_COUNT),
     }
     axes = {"states": (1,), "question": (1,), "words": (1, 2), "features": (1,)}
-    export_graph(task.head, inputs, axes, ["keep", "relevance", "worth"], folder / "head.onnx", linear=None)
+    export_graph(
+        task.head,
+        inputs,
+        axes,
+        ["keep", "relevance", "worth"],
+        folder / "head.onnx",
+        None,
+        fuse_recurrent=True,
+    )
 
 
 def _card(train: Sets, config: SummarizerConfig, scores: dict[str, float]) -> str:

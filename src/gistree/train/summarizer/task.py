@@ -87,11 +87,12 @@ class SummarizerTask:
         return total * self.config.encoder.window / self.config.batch_subwords
 
     def evaluate(self) -> dict[str, float]:
-        """Sentence F1 at the model's own length, or else ROUGE-1 or retention at `dev_words`; and their mean."""
+        """Each dev set's sentence F1, or else its ROUGE-1 or retention at `dev_words`; and their mean."""
         network = Network(
             lambda **arrays: [self._states(**arrays)[None].cpu().numpy()],
             as_graph(self.head),
             self.tokenizer,
+            self._data.related,
             self.settings,
         )
         labelled = [row for rows in self._data.dev.values() for row in rows if row.labels]
