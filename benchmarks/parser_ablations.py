@@ -1,4 +1,4 @@
-"""Train small parsers that differ in one switch, and score them on GUM dev. Finished runs are not repeated."""
+"""Train small parsers that differ in one switch, and score them on GUM dev. Finished runs are reused."""
 
 import argparse
 from pathlib import Path

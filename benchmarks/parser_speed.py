@@ -1,7 +1,7 @@
 """Time gistree's parsers beside Dipo's 400M parser, on the same GUM documents and the same cores.
 
-Needs `pip install dipo`. Its DMRST parser on ModernBERT-large has the shape of its released model. Its heads are
-untrained here and it is given the gold EDUs, which spares it segmenting; gistree starts from raw text.
+Needs `pip install dipo`. Its DMRST parser on ModernBERT-large has the shape of its released model. Here its
+heads are untrained and it is given the gold EDUs, which spares it segmenting; gistree starts from raw text.
 """
 
 import argparse

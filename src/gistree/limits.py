@@ -3,6 +3,7 @@
 from gistree.errors import InputError
 
 MAX_TEXT_CHARACTERS = 10_000_000  # Three times War and Peace.
+MAX_PARSED_WORDS = 2_500_000  # Punctuation marks count. Each takes about 3 KB to parse.
 MAX_ROW_CHARACTERS = 100_000_000  # One line of a table, or one tree file: a text and its analysis.
 MAX_WHOLE_FILE_SIZE = 500_000_000  # A JSON array or a workbook, unpacked. Other tables stream.
 MAX_FIELD_NESTING = 100  # Of a JSON row's lists and objects.
@@ -16,5 +17,13 @@ def check_text(text: str) -> None:
     if len(text) > MAX_TEXT_CHARACTERS:
         raise InputError(
             f"the text has {len(text):,} characters and the limit is {MAX_TEXT_CHARACTERS:,}: "
+            "split it into several documents"
+        )
+
+
+def check_word_count(words: int) -> None:
+    if words > MAX_PARSED_WORDS:
+        raise InputError(
+            f"the text has {words:,} words and marks and the parser's limit is {MAX_PARSED_WORDS:,}: "
             "split it into several documents"
         )

@@ -98,3 +98,10 @@ TAGS = [
 @given(st.lists(st.sampled_from([*TAGS, "<br>", "<![x]>", " ", "word", "word", "word"]), max_size=20))
 def test_no_nesting_of_tags_loses_text(pieces):
     assert html_text("".join(pieces)).count("word") == pieces.count("word")
+
+
+def test_utf16_without_a_byte_order_mark_is_not_misread(tmp_path):
+    path = tmp_path / "bare.txt"
+    path.write_bytes("It rained, so we left.".encode("utf-16-le"))
+    with pytest.raises(InputError, match="no byte order mark"):
+        gistree.read(path)

@@ -1,3 +1,4 @@
+import multiprocessing
 import subprocess
 import sys
 from pathlib import Path
@@ -37,6 +38,22 @@ def test_empty_and_one_word_texts(parser):
 def test_results_depend_on_neither_neighbours_nor_threads(parser):
     texts = [ARTICLE * 3, "We left, because it rained.", "", ARTICLE]
     assert list(Parser(threads=3).pipe(iter(texts))) == [parser.parse(text) for text in texts]
+
+
+def count_edus(text):
+    return len(gistree.parse(text, threads=2).edus)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_used_parser_still_works_after_a_fork():
+    expected = count_edus(ARTICLE * 2)
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: sys.exit(count_edus(ARTICLE * 2) != expected)
+    )
+    child.start()
+    child.join(60)
+    child.kill()
+    assert child.exitcode == 0
 
 
 def test_given_edus_id_and_fields_are_kept(parser):

@@ -129,6 +129,10 @@ def open_text(source: Source, encoding: str | None) -> Iterator[tuple[TextIO, st
             # An even offset beside a space lies between characters in all three encodings.
             sample = head if len(head) < _HEAD_BYTES else head[: head.rfind(b" ") + 1 & ~1]
             fits = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=0.5, preemptive_behaviour=False)
+            if sample.count(0) > len(sample) / 3 and "utf_8" in (fit.encoding for fit in fits):
+                raise InputError(
+                    "it is full of NULs, as UTF-16 with no byte order mark is: name its --encoding"
+                )
             if not fits:
                 raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252: name its --encoding")
             # Not the library's own ranking, which prefers Windows-1252 for UTF-8 such as "TGF-β2".

@@ -60,7 +60,7 @@ def _tree_of(doc: Doc) -> Tree | None:
     return None if document is None else document.tree
 
 
-# One thread by default: spaCy spreads work by forking, which a pool of threads does not survive.
+# One thread by default: spaCy spreads work over processes.
 @Language.factory(
     "gistree", default_config={"model": "fast", "scope": "document", "language": None, "threads": 1}
 )

@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from gistree.document import Document, Span
+from gistree.limits import check_word_count
 from gistree.parsing.features import Boundary, Outline
-from gistree.parsing.model import Map, ParserModel, ScoredTree
+from gistree.parsing.model import ParserModel, ScoredTree
 from gistree.runtime.graph import Array
 from gistree.text.layout import find_layout
 from gistree.text.words import Words, find_words
@@ -18,15 +19,16 @@ from gistree.tree import Tree
 class Analysis:
     """The stages of the analysis, each computed when first needed. Given EDUs and sentences are kept."""
 
-    def __init__(self, source: Document, model: ParserModel, run: Map = map) -> None:
+    def __init__(self, source: Document, model: ParserModel, threads: int = 1) -> None:
         self._source = source
         self._model = model
         self._layout = find_layout(source.text)
         units = [(unit.start, unit.end) for unit in source.edus or source.sentences]
         self.words: Words = find_words(source.text, self._layout, units)
+        check_word_count(len(self.words))
         self.document = replace(source, tree=Tree())
         if len(self.words):
-            self.states, self.tag_probabilities = model.encode(self.words, run)
+            self.states, self.tag_probabilities = model.encode(self.words, threads)
             self.outline = Outline(self._choose_tags(), self.words.gaps)
             self.document = self._segmented()
 

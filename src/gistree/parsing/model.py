@@ -1,7 +1,7 @@
 """Runs a parser's networks: words to states, states to EDUs, EDUs to a scored tree."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,13 +14,13 @@ from gistree.parsing.pointing import Step, allowed_splits, point_to_edu_ends, po
 from gistree.parsing.settings import ParserSettings
 from gistree.runtime.graph import Array, Graph
 from gistree.runtime.model_folder import ModelFolder
+from gistree.runtime.threads import map_parts
 from gistree.text.windows import Window, cut_windows
 from gistree.text.words import Words
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
-Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 ADAPTER = "tuned.safetensors"
 _NODES_LABELLED_AT_ONCE = 1024
 
@@ -53,10 +53,10 @@ class ParserModel:
             folder = _built(folder)
         return cls(settings, folder.tokenizer(), {name: folder.graph(name) for name in graph_names(settings)})
 
-    def encode(self, words: Words, run: Map = map) -> tuple[Array, Array]:
+    def encode(self, words: Words, threads: int = 1) -> tuple[Array, Array]:
         """Each word's state, and its probabilities of starting nothing, an EDU or a sentence.
 
-        Windows run one at a time, as int8 scales depend on all that is in a batch. `run` may spread them.
+        Windows run one at a time, as int8 scales depend on all that is in a batch.
         """
         subwords = self._reader.read(words.forms, words.gaps)
         states = np.empty((len(words), self.settings.word_size), np.float32)
@@ -68,7 +68,7 @@ class ParserModel:
             states[kept], tags[kept] = (output[0, positions] for output in outputs)
 
         windows = cut_windows(len(subwords.ids), self.settings.window, self.settings.margin)
-        list((run if len(windows) > 1 else map)(encode_window, windows))
+        map_parts(encode_window, windows, threads)
         return states, softmax(tags)
 
     def point_to_edus(self, states: Array, tags: Array, may_cut: Array) -> Array:

@@ -1,7 +1,6 @@
 """The parser that users call."""
 
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -14,7 +13,7 @@ from gistree.limits import check_text
 from gistree.parsing.analysis import Analysis
 from gistree.parsing.features import Boundary
 from gistree.parsing.labelling import Labeller
-from gistree.parsing.model import Map, ParserModel
+from gistree.parsing.model import ParserModel
 from gistree.runtime.graph import Array
 from gistree.runtime.model_folder import ModelFolder
 from gistree.runtime.threads import ordered_map, thread_count
@@ -52,7 +51,6 @@ class Parser:
             model = ParserModel.load(folder)
         self.model = model
         self._labeller = Labeller(model.settings)
-        self._map_windows: Map = ThreadPoolExecutor(self.threads).map if self.threads > 1 else map
 
     def parse(self, source: str | Document) -> Document:
         """Parse a text. A document keeps its id, fields, EDUs and sentences."""
@@ -87,7 +85,7 @@ class Parser:
         check_text(document.text)
         if self._languages:
             check_language(document.text, self._languages)
-        return Analysis(document, self.model, self._map_windows)
+        return Analysis(document, self.model, self.threads)
 
     def finish(self, analysis: Analysis) -> Document:
         """The analysed document, with its labelled tree."""

@@ -3,8 +3,9 @@
 import math
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -32,6 +33,19 @@ def thread_count(threads: int | None) -> int:
     if threads is not None and threads < 1:
         raise UsageError(f"threads must be 1 or more, not {threads}")
     return threads or usable_cores()
+
+
+def map_parts(function: Callable[[Item], Result], parts: Sequence[Item], threads: int) -> list[Result]:
+    """Map the parts of one job. All jobs share `threads` threads, however many run at once."""
+    if threads == 1 or len(parts) == 1:
+        return list(map(function, parts))
+    return list(_shared_pool(threads, os.getpid()).map(function, parts))
+
+
+@cache
+def _shared_pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """A forked process gets its own, as threads do not survive a fork."""
+    return ThreadPoolExecutor(threads)
 
 
 def ordered_map(
