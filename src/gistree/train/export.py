@@ -112,7 +112,6 @@ def export_graph(
     outputs: Sequence[str],
     path: Path,
     linear: Callable[[nn.Linear], nn.Module] | None = Int8Linear,
-    fuse_recurrent: bool = False,
 ) -> None:
     """Export `module(**inputs)`. The sample's dynamic axes must each be 2 or longer.
 
@@ -121,7 +120,7 @@ def export_graph(
     shared = {id(weight): weight for weight in module.parameters()}
     module = copy.deepcopy(module, shared).eval()
     for name, part in list(module.named_modules()):
-        if isinstance(part, nn.LSTM | nn.GRU) and fuse_recurrent:
+        if isinstance(part, nn.LSTM | nn.GRU):
             module.set_submodule(name, FusedRecurrent(part))
         elif (
             linear

@@ -112,4 +112,4 @@ def _export(parser: TrainableParser, folder: Path) -> None:
         axes = dict.fromkeys(inputs, (int(name == "encoder"),))
         linear = BlockInt8Linear if name == "encoder" and parser.config.encoder.outliers else Int8Linear
         outputs = _OUTPUTS[name.rstrip("0123456789")]
-        export_graph(part, inputs, axes, outputs, folder / f"{name}.onnx", linear, fuse_recurrent=True)
+        export_graph(part, inputs, axes, outputs, folder / f"{name}.onnx", linear)

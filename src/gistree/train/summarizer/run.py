@@ -57,7 +57,6 @@ def export_graphs(task: SummarizerTask, folder: Path) -> None:
         ["keep", "relevance", "worth"],
         folder / "head.onnx",
         None,
-        fuse_recurrent=True,
     )
 
 
