@@ -15,9 +15,10 @@ import numpy as np
 
 from gistree.document import Document
 from gistree.inputs.reader import read_documents
-from gistree.parsing.handle import ParserHandle
+from gistree.parsing.parser import Parser
+from gistree.treebank.edu_encoder import EduEncoder
+from gistree.treebank.mil import fit_and_check
 from gistree.treebank.scale import Scale
-from gistree.treebank.sentiment import SentimentModel, StateReader
 
 SITES = {"Yelp": ("yelp13", "yelp_2013", Scale(1, 5)), "IMDB": ("imdb", "imdb", Scale(1, 10))}
 FOLDS = 10
@@ -62,18 +63,28 @@ def cross_validated_f1(scores, labels):
     return macro_f1(predicted, labels)
 
 
-def measure(reader, data, site, count):
-    spot_name, reviews_name, scale = SITES[site]
-    reviews = list(islice(read_documents([data / reviews_name / "train.jsonl.xz"]), count))
+def measure(name, states_of, reviews, spot, scale):
+    """`states_of` gives a segmented document and its EDUs' states. Returns the segmented reviews."""
     started = time.process_time()
-    states = [reader.read(review)[1] for review in reviews]
+    reviews, states = zip(*map(states_of, reviews), strict=True)
     rate = sum(len(review.text.split()) for review in reviews) / (time.process_time() - started)
-    model = SentimentModel.fit(reader, states, [review.fields["rating"] for review in reviews], scale)
-    documents, labels = zip(*read_spot(data / "spot" / f"spot-{spot_name}-edus.txt.xz"), strict=True)
-    scored = [model.score(document).fields for document in documents]
-    plain = cross_validated_f1([each["polarity"] for each in scored], labels)
-    gated = cross_validated_f1([np.multiply(each["polarity"], each["attention"]) for each in scored], labels)
-    return f"{model.facts['held_out_correlation']:.2f} | {plain:.1f} | {gated:.1f} | {rate:,.0f}"
+    head, correlation = fit_and_check(
+        states, np.array([scale.polarity(each.fields["rating"]) for each in reviews])
+    )
+    scores = [head.score(states_of(document)[1]) for document, _ in spot]
+    labels = [each for _, each in spot]
+    plain = cross_validated_f1([polarity for polarity, _ in scores], labels)
+    gated = cross_validated_f1([polarity * attention for polarity, attention in scores], labels)
+    print(f"| {name} | {correlation:.2f} | {plain:.1f} | {gated:.1f} | {rate:,.0f} |", flush=True)
+    return reviews
+
+
+def load_encoder(name):
+    from gistree.train.edu_encoder import export_edu_encoder
+
+    with TemporaryDirectory() as scratch:
+        encoder = EduEncoder(export_edu_encoder(name, Path(scratch) / "encoder"))
+    return lambda document: (document, encoder.encode([edu.text for edu in document.edus]))
 
 
 def main():
@@ -81,20 +92,18 @@ def main():
     options.add_argument("data", type=Path)
     options.add_argument("--reviews", type=int, default=2000, help="of each site, to fit on")
     options.add_argument("--model", default="fast")
-    options.add_argument("--encoder", help="measure this one instead, such as intfloat/e5-small-v2")
+    options.add_argument("--encoder", help="also measure this one, such as intfloat/e5-small-v2")
     args = options.parse_args()
-    with TemporaryDirectory() as scratch:
-        encoder = Path(scratch) / "encoder" if args.encoder else None
-        if encoder:
-            from gistree.train.edu_encoder import export_edu_encoder
-
-            export_edu_encoder(args.encoder, encoder)
-        reader = StateReader(ParserHandle.of(args.model, language="en"), encoder)
-        print("| States | Site | Held-out correlation | F1, polarity | F1, gated | Words a CPU second |")
-        print("|---|---|---|---|---|---|")
-        for site in SITES:
-            figures = measure(reader, args.data, site, args.reviews)
-            print(f"| {args.encoder or 'segmenter'} | {site} | {figures} |", flush=True)
+    segment = Parser(args.model, threads=1, language="en").segment_with_states
+    encode = args.encoder and load_encoder(args.encoder)
+    print("| Site | States | Held-out correlation | F1, polarity | F1, gated | Words a CPU second |")
+    print("|---|---|---|---|---|---|")
+    for site, (spot_name, reviews_name, scale) in SITES.items():
+        spot = list(read_spot(args.data / "spot" / f"spot-{spot_name}-edus.txt.xz"))
+        reviews = list(islice(read_documents([args.data / reviews_name / "train.jsonl.xz"]), args.reviews))
+        reviews = measure(f"{site} | The segmenter's", segment, reviews, spot, scale)
+        if encode:
+            measure(f"{site} | `{args.encoder}`", encode, reviews, spot, scale)
 
 
 if __name__ == "__main__":

@@ -32,6 +32,18 @@ def test_a_stray_rating_does_not_squash_the_scale(stray):
         Scale.of(Counter({1: 100, 2: 50, 3: 100, 4: 100, 5: 300, stray: 2}))
 
 
+def test_files_on_different_scales_are_not_mixed(tmp_path):
+    def scale_of(*ranges):
+        files = [[{"text": "Fine.", "rating": rating} for rating in each] * 10 for each in ranges]
+        paths = [write_rows(tmp_path / f"{number}.jsonl", rows) for number, rows in enumerate(files)]
+        with read_reviews(paths, tmp_path / "bank", TreebankOptions(), Progress()) as reviews:
+            return reviews.scale(None)
+
+    assert scale_of(range(1, 6), range(6, 11)) == (1, 10)  # Sorted into bad and good.
+    with pytest.raises(InputError, match=r"reach 5 in .*0\.jsonl but 10 in .*1\.jsonl"):
+        scale_of(range(1, 6), range(1, 11))
+
+
 def test_scales_as_typed():
     assert [Scale.parse(each) for each in ("1-5", "0.5 to 5", "-2..2", "-1-1")] == [
         (1, 5),

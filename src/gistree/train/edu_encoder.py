@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from gistree.errors import ModelError
-from gistree.runtime.model_folder import write_model_folder
+from gistree.runtime.model_folder import ModelFolder, write_model_folder
 from gistree.train.backbone import load_backbone
 from gistree.train.export import export_graph
 
@@ -27,7 +27,7 @@ class PackedEncoder(nn.Module):
         return states[0]
 
 
-def export_edu_encoder(name: str, path: Path) -> None:
+def export_edu_encoder(name: str, path: Path) -> ModelFolder:
     """Write the folder of an `EduEncoder`, from a BERT on Hugging Face or in a folder."""
     backbone, tokenizer = load_backbone(name)
     if backbone.config.model_type != "bert":
@@ -39,3 +39,4 @@ def export_edu_encoder(name: str, path: Path) -> None:
         axes = dict.fromkeys(sample, (0,))
         export_graph(PackedEncoder(backbone), sample, axes, ["states"], folder / "encoder.onnx")
         tokenizer.save(str(folder / "tokenizer.json"))
+    return ModelFolder.open(path, "sentiment")

@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from gistree.cluster import Mapper, open_mapper
 from gistree.document import Document
 from gistree.errors import InputError, UsageError, needs_extra
@@ -13,6 +15,7 @@ from gistree.inputs.sources import PathLike
 from gistree.parsing.handle import ParserHandle
 from gistree.runtime.graph import Array
 from gistree.runtime.model_folder import check_replaceable
+from gistree.treebank.mil import fit_and_check
 from gistree.treebank.progress import Progress
 from gistree.treebank.reviews import Review, Reviews, read_reviews
 from gistree.treebank.scale import Scale
@@ -45,8 +48,7 @@ def train_sentiment(
         if encoder:
             with needs_extra("train"):
                 from gistree.train.edu_encoder import export_edu_encoder
-            reader = replace(reader, encoder=Path(scratch) / "encoder")
-            export_edu_encoder(encoder, Path(scratch) / "encoder")
+            reader = replace(reader, encoder=export_edu_encoder(encoder, Path(scratch) / "encoder"))
         model, _ = fit_sentiment(reviews, reader, scale, options, mapper, progress)
         replace(model, facts={"encoder": encoder, **model.facts}).save(path)
         return sum(1 for _ in reviews.skipped())
@@ -72,11 +74,12 @@ def fit_sentiment(
     sample = [each for each in progress.track(encoded, size) if each]
     if len(sample) < size // 2:
         raise InputError(f"only {len(sample)} of {size} sampled reviews could be segmented")
-    ratings = [review.rating for review, _ in sample]
-    model = SentimentModel.fit(reader, [states for _, states in sample], ratings, scale, seed)
-    if (correlation := model.facts["held_out_correlation"]) is not None:
+    targets = np.array([scale.polarity(review.rating) for review, _ in sample])
+    head, correlation = fit_and_check([states for _, states in sample], targets, seed)
+    model = SentimentModel(reader, head, scale, {"reviews": len(sample), "held_out_correlation": correlation})
+    if correlation is not None:
         progress.stage(f"its predictions correlate {correlation:.2f} with held-out ratings")
-        if float(correlation) < WEAK_CORRELATION:
+        if correlation < WEAK_CORRELATION:
             progress.warn("the texts hardly predict the ratings: check that the right columns were read")
     whole = ((review, states) for review, states in sample if len(states) == len(review.document.edus))
     return model, {review.number: model.score(review.document, states) for review, states in whole}

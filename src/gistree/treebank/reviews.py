@@ -4,11 +4,13 @@ import json
 import os
 import pickle
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from hashlib import blake2b
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -20,11 +22,11 @@ from gistree.formats.record import to_record
 from gistree.inputs.ratings import parse_rating
 from gistree.inputs.reader import read_rows
 from gistree.inputs.row import Row
-from gistree.inputs.sources import PathLike, find_sources
+from gistree.inputs.sources import STDIN, PathLike, find_sources
 from gistree.runtime.model_folder import ModelFolder
 from gistree.text.language import check_language
 from gistree.treebank.progress import Progress
-from gistree.treebank.scale import Scale, band_of
+from gistree.treebank.scale import Scale, band_of, check_one_scale
 from gistree.treebank.settings import LEAST_REVIEWS, TreebankOptions
 
 LEAST_OTHER_RATINGS = 10
@@ -57,8 +59,12 @@ class Reviews:
     """`digest` identifies the usable rows, whatever files they came from."""
 
     spool: IO[bytes]
-    ratings: Counter[float]
+    ratings_by_file: dict[str, Counter[float]]
     digest: str
+
+    @cached_property
+    def ratings(self) -> Counter[float]:
+        return Counter(chain.from_iterable(each.elements() for each in self.ratings_by_file.values()))
 
     def __len__(self) -> int:
         return self.ratings.total()
@@ -70,7 +76,10 @@ class Reviews:
         return (entry for entry in self._entries() if isinstance(entry, Skipped))
 
     def scale(self, named: tuple[float, float] | None) -> Scale:
-        return Scale(*map(float, named)) if named else Scale.of(self.ratings)
+        if named:
+            return Scale(*map(float, named))
+        check_one_scale(self.ratings_by_file)
+        return Scale.of(self.ratings)
 
     def check_learnable(self) -> None:
         if len(self) < LEAST_REVIEWS:
@@ -115,20 +124,25 @@ def read_reviews(
 ) -> Iterator[Reviews]:
     """Check every row. The file lies beside the `output`, as the temporary folder may be held in memory."""
     output, inputs = output.resolve(), [inputs] if isinstance(inputs, str | os.PathLike) else inputs
-    sources = [each for each in find_sources(inputs) if not each.path.resolve().is_relative_to(output)]
+    sources = [  # An input folder may hold the output of a run that is being resumed.
+        each
+        for each in find_sources(inputs)
+        if each.path == STDIN or output not in each.path.resolve().parents
+    ]
     rows = read_rows(sources, replace(options.reading, required=("text", "rating")))
     languages = () if options.language else ModelFolder.open(options.model, "parser").languages
     scale = Scale(*options.scale) if options.scale else None
-    ratings: Counter[float] = Counter()
+    ratings: dict[str, Counter[float]] = defaultdict(Counter)
     digest, number = blake2b(digest_size=16), 0
     folder = next(each for each in (output, *output.parents) if each.is_dir())
+    progress.stage("reading and checking the rows")
     with tempfile.TemporaryFile(dir=folder) as spool:
         for row in progress.track(rows):
             entry = _check(row, number, languages, scale)
             pickle.dump(entry, spool)
             if isinstance(entry, Review):
                 number += 1
-                ratings[entry.rating] += 1
+                ratings[str(row.source)][entry.rating] += 1
                 digest.update(json.dumps(to_record(entry.document), default=str).encode())
             else:
                 progress.warn(str(entry))

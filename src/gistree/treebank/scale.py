@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -42,6 +43,19 @@ class Scale(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.low:g}-{self.high:g}"
+
+
+def check_one_scale(ratings_by_file: Mapping[str, Counter[float]]) -> None:
+    """Refuse files that plainly differ in scale, such as one rated 1-5 and one rated 1-10."""
+    full = {name: each for name, each in ratings_by_file.items() if len(each) >= 5 and each.total() >= 50}
+    if not full:
+        return
+    narrow, wide = (pick(full, key=lambda name: max(full[name])) for pick in (min, max))
+    if min(full[wide]) < max(full[narrow]) <= max(full[wide]) / 2 and narrow != wide:
+        raise InputError(
+            f"ratings reach {max(full[narrow]):g} in {narrow} but {max(full[wide]):g} in {wide}: "
+            "make a treebank of each or, if they do share a scale, name the --scale"
+        )
 
 
 def band_of(polarity: float) -> int:

@@ -3,10 +3,8 @@
 import io
 import json
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -17,14 +15,14 @@ from gistree.parsing.handle import ParserHandle
 from gistree.runtime.graph import Array
 from gistree.runtime.model_folder import ModelFolder, write_model_folder
 from gistree.treebank.edu_encoder import EduEncoder
-from gistree.treebank.mil import SentimentHead, fit_head
+from gistree.treebank.mil import SentimentHead
 from gistree.treebank.scale import Scale
 
 KIND = "sentiment"
 HEAD_FILE = "head.npz"
 ENCODER_FILES = ("encoder.onnx", "tokenizer.json")
 DECIMALS = 4
-HELD_OUT_EVERY = 10
+CARD = "# EDU sentiment model\n\nFitted on ratings alone, for `gistree treebank`.\n\n"
 
 
 @dataclass(frozen=True)
@@ -32,14 +30,14 @@ class StateReader:
     """Segments a text, and gives each EDU's state: the segmenter's, or that of the encoder in a folder."""
 
     parser: ParserHandle
-    encoder: Path | None = None
+    encoder: ModelFolder | None = None
 
     def read(self, document: Document) -> tuple[Document, Array]:
         document, states = self.parser.load().segment_with_states(document)
         if not document.edus:
             raise InputError("the text has no words")
         if self.encoder:
-            states = _load_encoder(self.encoder).encode([edu.text for edu in document.edus])
+            states = EduEncoder.shared(self.encoder).encode([edu.text for edu in document.edus])
         return document, states
 
 
@@ -53,26 +51,8 @@ class SentimentModel:
     facts: Mapping[str, str | float | None] = field(default_factory=dict)
 
     @classmethod
-    def fit(
-        cls,
-        reader: StateReader,
-        states: Sequence[Array],
-        ratings: Sequence[float],
-        scale: Scale,
-        seed: int = 0,
-    ) -> "SentimentModel":
-        """Fit on nine reviews in ten. The rest tell how well the model predicts a rating."""
-        targets = np.array([scale.polarity(rating) for rating in ratings])
-        held_out = np.random.default_rng(seed).permutation(len(states)) % HELD_OUT_EVERY == 0
-        head = fit_head(list(compress(states, ~held_out)), targets[~held_out])
-        predicted = [np.average(p, weights=a) for p, a in map(head.score, compress(states, held_out))]
-        varied = np.ptp(predicted) > 0 and np.ptp(targets[held_out]) > 0
-        correlation = round(float(np.corrcoef(predicted, targets[held_out])[0, 1]), 3) if varied else None
-        return cls(reader, head, scale, {"reviews": len(states), "held_out_correlation": correlation})
-
-    @classmethod
     def load(cls, path: str | Path, parser: ParserHandle) -> "SentimentModel":
-        folder = ModelFolder.open(path, KIND)
+        folder = ModelFolder.open(Path(path).resolve(), KIND)
         facts = dict(folder.settings)
         scale, own_encoder = Scale(*facts.pop("scale")), ENCODER_FILES[0] in folder.checksums
         if facts.pop("parser") != parser.fingerprint and not own_encoder:
@@ -81,7 +61,7 @@ class SentimentModel:
                 "name that one as --model, or fit the sentiment model again"
             )
         head = SentimentHead(**np.load(io.BytesIO(folder.read(HEAD_FILE))))
-        return cls(StateReader(parser, folder.path.resolve() if own_encoder else None), head, scale, facts)
+        return cls(StateReader(parser, folder if own_encoder else None), head, scale, facts)
 
     @property
     def fingerprint(self) -> str:
@@ -89,18 +69,15 @@ class SentimentModel:
 
     def save(self, path: Path) -> None:
         parser, encoder = self.reader.parser, self.reader.encoder
+        languages = ModelFolder.open(parser.model, "parser").languages
         settings = {"scale": self.scale, "parser": parser.fingerprint, **self.facts}
-        with write_model_folder(
-            path, KIND, ModelFolder.open(parser.model, "parser").languages, settings
-        ) as folder:
+        facts = "".join(f"- {name}: {json.dumps(value)}\n" for name, value in settings.items())
+        with write_model_folder(path, KIND, languages, settings) as folder:
             np.savez(folder / HEAD_FILE, **self.head._asdict())
-            for name in ENCODER_FILES if encoder else ():
-                (folder / name).write_bytes(ModelFolder.open(str(encoder), KIND).read(name))
-            facts = "".join(
-                f"- {name.replace('_', ' ')}: {json.dumps(value)}\n" for name, value in settings.items()
-            )
-            card = f"# EDU sentiment model\n\nFitted on ratings alone, for `gistree treebank`.\n\n{facts}"
-            (folder / "README.md").write_text(card, encoding="utf-8")
+            (folder / "README.md").write_text(CARD + facts, encoding="utf-8")
+            if encoder:
+                for name in ENCODER_FILES:
+                    (folder / name).write_bytes(encoder.read(name))
 
     def score(self, document: Document, states: Array | None = None) -> Document:
         """Add the fields `polarity` and `attention`, rounded here so that a record holds what is searched."""
@@ -109,8 +86,3 @@ class SentimentModel:
         polarity, attention = (each.astype(np.float64).round(DECIMALS) for each in self.head.score(states))
         scores = {"polarity": polarity.tolist(), "attention": attention.clip(10**-DECIMALS).tolist()}
         return replace(document, fields=document.fields | scores)
-
-
-@lru_cache(maxsize=1)
-def _load_encoder(path: Path) -> EduEncoder:
-    return EduEncoder(ModelFolder.open(path, KIND))
