@@ -21,6 +21,13 @@ def pieces(text):
     "whole",
     [
         "https://example.org/a.B?c=1&d=(2)#e",
+        "HTTPS://EXAMPLE.ORG/A--B(c)d",
+        "example.org/Guide.Html?page=(2)--b",
+        "10.1000/S0140-6736(20)30183-5",
+        "System.Console.WriteLine",
+        "2 500\xa0000,75",
+        "Capt. Example",
+        "Eqs. 3",
         "first.Last@example.com",
         r"D:\Data\log.v3.txt",
         "$12,480.75",
@@ -42,6 +49,15 @@ def test_no_cut_falls_inside(whole):
 
 def test_sentences_that_run_together_may_be_cut():
     assert pieces("No parking.There is—sadly") == ["No", "parking.", "There", "is", "—", "sadly"]
+
+
+def test_a_full_width_stop_keeps_its_closing_quote_and_ends_a_url():
+    assert pieces("“好。”走了") == ["“好。”", "走了"]
+    assert pieces("www.example.org。走了") == ["www.example.org。", "走了"]
+
+
+def test_blank_letters_are_no_words():
+    assert words_of("One.\n\n\u2800\n\n\u3164\n\nTwo").forms == ["One", ".", "Two"]
 
 
 def test_forms_do_not_depend_on_quotes_or_normal_form():

@@ -14,11 +14,16 @@ from numpy.typing import NDArray
 from gistree.text.layout import Layout
 
 _HIDDEN = "\x00"  # Stands in for markup, so that offsets hold.
-_INVISIBLE = r"\p{Cc}\p{Cf}\p{Cs}"
-_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}_]*+"
+_BLANKS = r"\u115f\u1160\u2800\u3164\uffa0"  # Letters and symbols with no ink, used to fake empty lines.
+_INVISIBLE = rf"\p{{Cc}}\p{{Cf}}\p{{Cs}}{_BLANKS}"
+_LETTERS = rf"(?![{_BLANKS}])[\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}_]*+"
 _WORD = regex.compile(
     rf"""
-    (?:[a-z]{{2,8}}://|www\.)\S*[^\s.,;:!?)\]>"'’”{_INVISIBLE}]   # URL
+    (?: (?i:[a-z]{{2,8}}://|www\.|mailto:|doi:)                  # A URL, with or without its scheme
+      | (?:[a-zA-Z\d-]{{1,63}}+\.){{1,5}}+[a-z]{{2,6}}+(?::\d++)?/
+      | 10\.\d{{4,5}}/
+    )[^\s。，！？]*[^\s.,;:!?)\]>"'’”。，！？{_INVISIBLE}]
+  | (?:\p{{Lu}}\w{{1,40}}+\.){{2,}}+\p{{L}}\w++                  # System.Out.Println
   | (?:\p{{L}}\.){{2,}}+(?!\w)                                   # U.S., e.g.
   | (?:(?<!\S)[-+$£€\#@.]{{1,2}})?{_LETTERS}
     (?:
@@ -29,6 +34,7 @@ _WORD = regex.compile(
         | [\x00\xad\u200c\u200d\u2060]++
       ){_LETTERS}
     )*+
+  | [。！？]++[”’」』）]*+
   | [.…]++ | -++ | \*++ | =++ | _++ | [!?]++
   | (?![\s{_INVISIBLE}])\X
     """,
@@ -37,8 +43,13 @@ _WORD = regex.compile(
 _UNREAD = regex.compile(rf"[\s{_INVISIBLE}]+")
 _SPACE = regex.compile(r"\s")
 _PLAIN = str.maketrans(dict.fromkeys("‘’‚ʼ", "'") | dict.fromkeys("“”„«»", '"') | {"‐": "-"})
-_TITLES = regex.compile(r"Dr|Mrs?|Ms|Prof|Rev|Mt|vs|approx|cf|[Ff]igs?")
-_NUMBERED = regex.compile(r"(?i)pp?|nos?|vol|eq|ch|ca?|jan|feb|mar|apr|aug|sept?|oct|nov|dec")
+_TITLES = regex.compile(
+    r"Dr|Mrs?|Ms|Messrs|Prof|Rev|Hon|Capt|Col|Gen|Gov|Lt|Sen|Sgt|Mt|vs|viz|approx|cf|[Ff]igs?"
+)
+_NUMBERED = regex.compile(
+    r"(?i)pp?|(?:no|vol|eq|ref)s?|ch|sec|tab|ca?|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec"
+)
+_THOUSANDS = regex.compile(r"\d{3}(?:[.,]\d+)?")
 _WORDS_READ_OF_WHOLE_BLOCK = 32
 
 
@@ -60,6 +71,7 @@ class _Kind(IntFlag):
     WIDE_STOP = 64
     TITLE = 128  # An abbreviation that never ends a sentence.
     NUMBERED = 256  # One that does not when a number follows.
+    THOUSANDS = 512  # Three digits, which go on from a number before them, as in 2 500.
 
 
 @dataclass(frozen=True)
@@ -155,7 +167,9 @@ def _cutting_rules(
     at_mark = has(_Kind.PAUSE | _Kind.CLOSES, 1) | has(_Kind.PAUSE | _Kind.OPENS)
     abbreviated = has(_Kind.PERIOD, 1) & (has(_Kind.TITLE, 2) | (has(_Kind.NUMBERED, 2) & has(_Kind.NUMBER)))
     may_cut = (gaps != Gap.NONE.value) | (between_words & at_mark)
-    return may_cut & ~(has(_Kind.CLOSES) | has(_Kind.OPENS, 1) | abbreviated), has(_Kind.WIDE_STOP, 1)
+    in_number = has(_Kind.NUMBER, 1) & has(_Kind.THOUSANDS)
+    may_cut &= ~(has(_Kind.CLOSES) | has(_Kind.OPENS, 1) | abbreviated | in_number)
+    return may_cut, has(_Kind.WIDE_STOP, 1)
 
 
 @lru_cache(maxsize=50_000)
@@ -166,11 +180,12 @@ def _describe(word: str) -> tuple[str, int]:
         _Kind.WORD: any(map(str.isalnum, form)),
         _Kind.NUMBER: form[:1].isdigit(),
         _Kind.OPENS: form in ("(", "[", "{"),
-        _Kind.CLOSES: form in (".", ",", ";", ":", ")", "]", "}", "%", "。") or form[:1] in ("!", "?"),
+        _Kind.CLOSES: form in (".", ",", ";", ":", ")", "]", "}", "%") or form[:1] in ("!", "?", "。"),
         _Kind.PAUSE: form[:2] in ("-", "--", "–", "—", "..", '"'),
         _Kind.PERIOD: form == ".",
-        _Kind.WIDE_STOP: word in ("。", "！", "？"),
+        _Kind.WIDE_STOP: word[:1] in ("。", "！", "？"),
         _Kind.TITLE: _TITLES.fullmatch(form),
         _Kind.NUMBERED: _NUMBERED.fullmatch(form),
+        _Kind.THOUSANDS: _THOUSANDS.fullmatch(form),
     }
     return form, sum(kind.value for kind, passed in tests.items() if passed)
