@@ -16,7 +16,7 @@ def ferry():
             "if the loan is repaid early.",
         ],
         [
-            Node((0, 3, 5), "NN", "joint-list", 0.12),
+            Node((0, 3, 5), "NN", "joint-list", 0.08),
             Node((0, 1, 3), "SN", "adversative-concession", 0.9),
             Node((1, 2, 3), "NS", "causal-cause", 0.8),
             Node((3, 4, 5), "NS", "contingency-condition", 0.95),

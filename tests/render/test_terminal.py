@@ -23,7 +23,7 @@ class Terminal(io.StringIO):
 def test_tree_is_an_outline_in_reading_order(ferry):
     assert render_terminal(replace(ferry, id="ferry"), Style(40)).splitlines() == [
         "ferry",
-        "  joint-list 0.12 ?",
+        "  joint-list 0.08 ?",
         "  ├─N adversative-concession 0.90",
         "1 │ ├─S Although the new ferry is",
         "  │ │   smaller,",

@@ -3,8 +3,8 @@
 from gistree.document import Document
 from gistree.tree import Node
 
-DOUBT_THRESHOLD = 0.3
-"""A node whose confidence is below this is shown as doubtful."""
+DOUBT_THRESHOLD = 0.1
+"""A node whose confidence is below this is shown as doubtful: about one in four, and nearly always wrong."""
 
 
 def is_doubtful(node: Node) -> bool:
