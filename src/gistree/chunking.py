@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import regex
 
-from gistree.document import Document, Span
+from gistree.document import Document, Span, trimmed
 from gistree.errors import UsageError
 from gistree.tree import Range
 
@@ -91,9 +91,8 @@ def _pieces(document: Document, fits: Callable[[int, int], bool]) -> tuple[list[
     firsts = [0]
     # Given EDUs may leave text out. It goes with the EDU before it.
     for start, end in pairwise([0, *(edu.start for edu in document.edus[1:]), len(text)]):
-        stretch = text[start:end]
-        if stretch.strip():
-            pieces += split(end - len(stretch.lstrip()), start + len(stretch.rstrip()))
+        if text[start:end].strip():
+            pieces += split(*trimmed(text, start, end))
         firsts.append(len(pieces))
     return pieces, firsts
 

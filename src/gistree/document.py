@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from gistree.errors import InputError
 from gistree.tree import Node, Tree
 
 
@@ -24,6 +25,29 @@ class Span:
 
     def __str__(self) -> str:
         return self.text
+
+
+def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    """A range of the text without the white space at its ends."""
+    piece = text[start:end].lstrip()
+    start = end - len(piece)
+    return start, start + len(piece.rstrip())
+
+
+def check_spans(name: str, spans: Iterable[Iterable[int]], text: str) -> None:
+    """Raise `InputError` unless the spans are in order, apart, and each hold some of the text."""
+    covered = 0
+    for index, (start, end) in enumerate(spans):
+        if not 0 <= start <= end <= len(text):
+            fault = f"is no range within the text's {len(text)} characters"
+        elif start < covered:
+            fault = "overlaps the one before or is out of order"
+        elif not text[start:end].strip():
+            fault = "holds no text"
+        else:
+            covered = end
+            continue
+        raise InputError(f"{name}[{index}], [{start}, {end}], {fault}")
 
 
 @dataclass(frozen=True)

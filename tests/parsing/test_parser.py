@@ -89,6 +89,9 @@ def test_sentence_scope_gives_the_documents_own_subtrees(parser):
         (lambda: Parser(threads=0), "threads must be"),
         (lambda: Parser("quick"), "no model at 'quick'"),
         (lambda: gistree.parse(b"bytes"), "not bytes"),
+        (lambda: gistree.parse(Document.from_offsets("It rained.", [(0, 5), (3, 10)])), "overlaps"),
+        (lambda: gistree.parse(Document.from_offsets("It rained.", sentences=[(0, 99)])), "no range within"),
+        (lambda: gistree.parse(Document.from_edus(["It rained.", ""])), r"edus\[1\].*holds no text"),
         (lambda: Parser().pipe("one text"), "use parse"),
     ],
 )

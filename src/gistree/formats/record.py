@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, TypeGuard
 
-from gistree.document import Document
+from gistree.document import Document, check_spans, trimmed
 from gistree.errors import InputError
 from gistree.tree import Node, Range, SecondaryEdge, Signal, Tree
 
@@ -128,19 +128,10 @@ def _ranges(row: Mapping[str, Any], key: str, text: str) -> list[Range]:
             start, end = item
         else:
             raise InputError(f"{key}[{index}] must be a [start, end] pair of integers, not {_shown(item)}")
-        if not 0 <= start <= end <= len(text):
-            raise InputError(
-                f"{key}[{index}], [{start}, {end}], is no range within the text's {len(text)} characters"
-            )
-        if start < covered:
-            raise InputError(f"{key}[{index}], [{start}, {end}], overlaps the one before or is out of order")
-        piece = text[start:end]
-        if not piece.strip():
-            raise InputError(f"{key}[{index}], [{start}, {end}], holds no text")
+        ranges.append((start, end))
         covered = end
-        start = end - len(piece.lstrip())
-        ranges.append((start, start + len(piece.strip())))
-    return ranges
+    check_spans(key, ranges, text)
+    return [trimmed(text, start, end) for start, end in ranges]
 
 
 def _node(index: int, item: object) -> Node:

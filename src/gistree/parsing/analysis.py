@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from gistree.document import Document, Span
+from gistree.document import Document, Span, trimmed
 from gistree.limits import check_word_count
 from gistree.parsing.features import Boundary, Outline
 from gistree.parsing.model import ParserModel, ScoredTree
@@ -82,9 +82,4 @@ class Analysis:
         starts, ends = [0, *cuts[1:]], [*cuts[1:], len(text)]
         for sentence, (first, stop) in zip(sentences, pairwise(self.sentence_bounds), strict=False):
             starts[first], ends[stop - 1] = sentence
-        edus = []
-        for start, end in zip(starts, ends, strict=True):
-            piece = text[start:end]
-            start += len(piece) - len(piece.lstrip())
-            edus.append(Span(start, start + len(piece.strip()), text))
-        return tuple(edus)
+        return tuple(Span(*trimmed(text, *edu), text) for edu in zip(starts, ends, strict=True))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gistree.document import Document
+from gistree.document import Document, check_spans
 from gistree.errors import InputError, UsageError
 from gistree.limits import check_text
 from gistree.parsing.analysis import Analysis
@@ -83,6 +83,8 @@ class Parser:
             raise InputError(f"expected a str or a Document, not {type(source).__name__}")
         document = Document(source) if isinstance(source, str) else source
         check_text(document.text)
+        check_spans("edus", document.edus, document.text)
+        check_spans("sentences", document.sentences, document.text)
         if self._languages:
             check_language(document.text, self._languages)
         return Analysis(document, self.model, self.threads)
