@@ -89,6 +89,19 @@ def test_html_is_read_for_its_text_and_structure(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ("<header><nav><div>Home</div></header><p>Kept", "Kept"),
+        ("<div><nav><div>Home</div>Shop</nav>Kept</div>", "Kept"),
+        ("<p hidden>Secret<p>Kept <span hidden>secret</span></p>", "Kept"),
+        ("10<sup>3</sup> on the 5<sup>th</sup> in 1999<sup>[2]</sup>", "10^3 on the 5th in 1999[2]"),
+    ],
+)
+def test_html_gives_what_a_browser_shows(page, text):
+    assert html_text(page) == text
+
+
 TAGS = [
     f"<{slash}{tag}>" for tag in ("p", "ul", "li", "table", "tr", "td", "pre", "h2") for slash in ("", "/")
 ]

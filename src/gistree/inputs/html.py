@@ -1,6 +1,7 @@
 """The text of an HTML page, as Markdown, so that its headings, lists and tables still shape the tree."""
 
 import re
+from collections import Counter
 from html.parser import HTMLParser
 
 _UNSEEN = {"script", "style", "title", "template", "noscript", "svg", "nav", "select", "iframe", "canvas"}
@@ -11,6 +12,8 @@ _BLOCKS = {
     *("dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main"),
     *("ol", "p", "pre", "section", "summary", "table", "tr", "ul"),
 }
+_CONTAINERS = {"div", "section", "article", "aside", "header", "footer", "main", "form", "ul", "ol", "table"}
+_MAY_BE_HIDDEN = {*_CONTAINERS, *_HEADINGS, "p", "span", "a"}
 _MAX_LIST_DEPTH = 8  # Deeper lists are flattened, which bounds their indentation.
 _MAX_ROW_CHARACTERS = 1000  # A longer table row lays out a page, and is read as prose.
 
@@ -36,16 +39,24 @@ class _Reader(HTMLParser):
         self._marker = ""
         self._heading = ""
         self._in_code = False
-        self._unseen: list[str] = []  # The open element that hides its content, once for each nesting.
+        self._exponent_may_follow = False
+        self._unseen = ""  # The open element that hides its content.
+        self._open: Counter[str] = Counter()  # Elements outside it that are yet to be closed.
+        self._open_unseen: Counter[str] = Counter()  # It, and those inside it.
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = dict(attrs)
+        if self._unseen == "p" and tag in _BLOCKS:  # A paragraph needs no end tag.
+            self._unseen = ""
+        if not self._unseen and (tag in _UNSEEN or ("hidden" in attributes and tag in _MAY_BE_HIDDEN)):
+            self._unseen, self._open_unseen = tag, Counter()
+        (self._open_unseen if self._unseen else self._open)[tag] += 1
         if self._unseen:
-            self._unseen += [tag] * (tag == self._unseen[0])
-        elif tag in _UNSEEN or ("hidden" in attributes and tag in ("div", "span", "section", "ul")):
-            self._unseen = [tag]
-        elif tag == "br":
+            return
+        if tag == "br":
             self._pieces.append("\n")
+        elif tag == "sup" and self._pieces and self._pieces[-1][-1:].isdigit():
+            self._exponent_may_follow = True
         elif tag in ("td", "th") and self._cells is not None:
             self._pieces = []
             self._cells.append(self._pieces)
@@ -74,10 +85,14 @@ class _Reader(HTMLParser):
             self._indents[-1] = len(self._marker)
 
     def handle_endtag(self, tag: str) -> None:
-        if self._unseen:
-            if tag == self._unseen[0]:
-                self._unseen.pop()
-        elif self._cells and tag not in ("table", "tr"):
+        self._exponent_may_follow = False
+        if self._unseen and (self._open_unseen[tag] or not (tag in _CONTAINERS and self._open[tag])):
+            self._open_unseen[tag] -= bool(self._open_unseen[tag])
+            self._unseen = self._unseen if self._open_unseen[self._unseen] else ""
+            return
+        self._unseen = ""  # A menu that was left open ends with the element around it.
+        self._open[tag] -= bool(self._open[tag])
+        if self._cells and tag not in ("table", "tr"):
             self._pieces.append("\n\n" * (tag in _BLOCKS))
         elif tag in _BLOCKS:
             self.end_block()
@@ -88,6 +103,9 @@ class _Reader(HTMLParser):
                 del self._lists[-1], self._indents[-1]
 
     def handle_data(self, data: str) -> None:
+        if self._exponent_may_follow and re.match(r"[-−]?\d", data):  # 10<sup>3</sup> is not 103.
+            data = f"^{data}"
+        self._exponent_may_follow = False
         if not self._unseen:
             self._pieces.append(data if self._in_code else re.sub(r"[ \t\r\n\f]+", " ", data))
 
