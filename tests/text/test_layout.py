@@ -213,3 +213,9 @@ def test_any_text_is_covered_by_blocks_that_groups_respect(text):
     assert not any(
         word in mark for mark in cut(text, layout.markup) if "](" not in mark for word in ("wo", "It")
     )
+
+
+@pytest.mark.parametrize("formula", ["$$\nx = 1.\n- y\n$$", "\\[\nx = 1.\n- y\n\\]"])
+def test_a_displayed_formula_stays_whole(formula):
+    assert kinds(f"Solve for x:\n{formula}\nThen check it.") == ["paragraph", "code", "paragraph"]
+    assert kinds(f"```tex\n{formula}\n```\n\nIt costs\n$$\n\nor more.")[:2] == ["code", "paragraph"]

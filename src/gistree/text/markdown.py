@@ -26,6 +26,7 @@ _MARK_STARTS = frozenset("=-`~#>|:+*0123456789" + _BULLETS)
 _QUOTE_MARKS = re.compile(r"(?:>\s*)*")
 _OPENING_MARKS = re.compile(rf"(?:(?:>|{ITEM_MARK})\s*){{0,20}}(?:\[[ xX]\]\s+)?")
 _CODE_SIGNS = re.compile(r"[{}=<>$\\_|]|\w\(|\w\.[a-z]|\s--?\w|;$|^(?:#|//|import |pip |git |cd |sudo )")
+_FORMULA_ENDS = {"$$": "$$", "\\[": "\\]"}
 _BOLD_LEVEL = 7  # A line all in bold is a heading below `######`.
 _MAX_NESTING = 42  # A list and its item count as two. Anything deeper is read as plain lines.
 
@@ -41,14 +42,15 @@ class Structure:
 
 def read_markdown(text: str, lines: Sequence[Line]) -> Structure | None:
     """The structure of the text, or None if nothing shows it to be Markdown."""
-    marks = _find_marks(lines)
+    fences = _unmarked_fences(lines)
+    marks = _find_marks(lines) | dict.fromkeys(fences, "fence")
     kinds = list(marks.values())
     underlined = any(kind == "rule" and index and lines[index - 1].content for index, kind in marks.items())
     if not (
         underlined or kinds.count("item") > 1 or set(kinds) - {"item", "rule"} or _introduced(lines, marks)
     ):
         return None
-    source = "\n".join(_source_lines(lines, marks))
+    source = "\n".join(_source_lines(lines, marks, fences))
     return _Reader(text, lines, marks).read(_parser().parse(source))
 
 
@@ -93,13 +95,12 @@ def _introduced(lines: Sequence[Line], marks: dict[int, str]) -> bool:
     return any(kind == "item" and index and lines[index - 1].content for index, kind in marks.items())
 
 
-def _source_lines(lines: Sequence[Line], marks: dict[int, str]) -> Iterator[str]:
+def _source_lines(lines: Sequence[Line], marks: dict[int, str], fences: set[int]) -> Iterator[str]:
     """The lines as markdown-it should see them. Only line numbers are taken from its result."""
     margin = min(line.indent for line in lines if line.content)
-    front_matter = _front_matter(lines)
     for index, line in enumerate(lines):
         content = " ".join(line.content.split())
-        if index in front_matter:
+        if index in fences:
             content = "```"
         elif marks.get(index) == "item" and content[0] in _BULLETS:
             content = "-" + content[1:]
@@ -108,6 +109,23 @@ def _source_lines(lines: Sequence[Line], marks: dict[int, str]) -> Iterator[str]
         elif index not in marks and re.match(r"[#>]|~~~|(?:[-+*]|\d+[.)])(?: (?![-*] [-*])|$)", content):
             content = "x" + content
         yield " " * (line.indent - margin) + content
+
+
+def _unmarked_fences(lines: Sequence[Line]) -> set[int]:
+    """The lines that enclose a YAML header or a displayed formula, which stay whole as code does."""
+    fences = set(_front_matter(lines))
+    opened, in_code = None, False
+    for index, line in enumerate(lines):
+        if not line.content:
+            opened = None
+        elif line.content.startswith(("```", "~~~")):
+            opened, in_code = None, not in_code
+        elif opened is not None and line.content == _FORMULA_ENDS[lines[opened].content]:
+            fences |= {opened, index}
+            opened = None
+        elif line.content in _FORMULA_ENDS and not in_code:
+            opened = index
+    return fences
 
 
 def _front_matter(lines: Sequence[Line]) -> tuple[int, ...]:
