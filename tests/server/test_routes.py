@@ -63,6 +63,13 @@ def test_a_bad_row_does_not_cost_the_others(server):
     assert post(server, "/parse", []).json() == []
 
 
+@pytest.mark.parametrize("route", ["/parse", "/segment", "/summarize"])
+def test_a_row_skips_the_language_check_by_naming_the_models_language(server, route):
+    text = "Der Hund lief über die Straße, weil er die Katze sah, und dann kam er nicht mehr nach Hause. " * 2
+    replies = [post(server, route, {"text": text, "language": each}) for each in (None, "de", "en")]
+    assert [reply.status_code for reply in replies] == [422, 422, 200]
+
+
 def test_convert_writes_files(server):
     record = post(server, "/parse", {"text": TEXT}).json()
     (document,) = TREE_FORMATS["rs3"].loads(post(server, "/convert", record | {"format": "rs3"}).text)
@@ -89,6 +96,7 @@ def test_convert_writes_files(server):
         ("/summarize", b'{"text": "Hi.", "question": 5}', "question"),
         ("/summarize", b'{"text": "Hi.", "method": "reranker"}', "method"),
         ("/convert", b'{"text": "Hi."}', "format"),
+        ("/convert", b'{"text": "Hi.", "format": "svg"}', "raw text"),
     ],
 )
 def test_bad_requests_get_422_with_the_cause(server, route, body, cause):

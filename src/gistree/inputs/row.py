@@ -52,6 +52,13 @@ class Row:
         check_text(document.text)
         return document
 
+    def analysed_document(self) -> Document:
+        """The document, which must bring its EDUs."""
+        document = self.document()
+        if document.text.strip() and not document.edus:
+            raise InputError("it is raw text, with no EDUs to convert: run gistree parse on it")
+        return document
+
     def question(self) -> str | None:
         question = self._value("question")
         if question is not None and not isinstance(question, str):

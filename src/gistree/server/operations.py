@@ -16,6 +16,7 @@ from gistree.outputs.formats import DOCUMENT_FORMATS, dumps
 from gistree.parsing.parser import SCOPES, Parser
 from gistree.render.html import frame
 from gistree.render.tree_view import tree_view
+from gistree.runtime.model_folder import ModelFolder
 from gistree.server.schema import SERVED_METHODS
 from gistree.server.settings import Settings
 from gistree.summary.options import UNITS
@@ -37,12 +38,20 @@ class Operations:
 
     def __init__(self, settings: Settings) -> None:
         self._model = settings.model
-        parser = Parser(settings.model, threads=1, language=settings.language)
-        self._parsers = {scope: copy(parser) for scope in SCOPES}
-        for scope, each in self._parsers.items():
+        self._language = settings.language
+        self._model_languages = ModelFolder.open(settings.model, "parser").languages
+        loaded = Parser(settings.model, threads=1)
+
+        @cache
+        def parser(scope: str, language: str | None) -> Parser:
+            """A parser that is handed a loaded model checks no language."""
+            each = Parser(loaded.model, threads=1) if language else copy(loaded)
             each.scope = scope
+            return each
+
+        self._parser = parser
         self._summarizer = cache(
-            lambda method: Summarizer(settings.summarizer, method, 1, settings.language, settings.model)
+            lambda method, language: Summarizer(settings.summarizer, method, 1, language, settings.model)
         )
 
     def warm_up(self) -> None:
@@ -52,18 +61,19 @@ class Operations:
         self.summarize(dict(row))
 
     def parse(self, fields: Fields) -> str:
-        parser = self._parsers[take_choice(fields, "scope", SCOPES)]
+        parser = self._parser(take_choice(fields, "scope", SCOPES), self._language_of(fields))
         return dumps(parser.parse(self._row(fields).document()), "json")
 
     def segment(self, fields: Fields) -> str:
-        return dumps(self._parsers["document"].segment(self._row(fields).document()), "json")
+        parser = self._parser("document", self._language_of(fields))
+        return dumps(parser.segment(self._row(fields).document()), "json")
 
     def summarize(self, fields: Fields) -> str:
         return dumps(self._summary(fields), "json")
 
     def convert(self, fields: Fields) -> str:
         name = take_choice(fields, "format", DOCUMENT_FORMATS, required=True)
-        return dumps(self._row(fields).document(), name)
+        return dumps(self._row(fields).analysed_document(), name)
 
     def view(self, fields: Fields) -> str:
         """For the front page: summarise a parsed `record`, and draw it with the summary marked."""
@@ -73,12 +83,19 @@ class Operations:
         return json.dumps({"summary": summary.text, "note": summary.note, "html": frame(view)})
 
     def _summary(self, fields: Fields) -> Summary:
-        summarizer = self._summarizer(take_choice(fields, "method", SERVED_METHODS))
+        summarizer = self._summarizer(
+            take_choice(fields, "method", SERVED_METHODS), self._language_of(fields)
+        )
         unit = take_choice(fields, "unit", UNITS)
         budget = {name: fields.pop(name, None) for name in ("words", "ratio")}
         if not isinstance(fields.get("sentences"), list):  # A list gives the sentences themselves.
             budget["sentences"] = fields.pop("sentences", None)
         return summarizer.summarize_row(self._row(fields), unit=unit, **budget)
+
+    def _language_of(self, fields: Fields) -> str | None:
+        """A row skips the language check by naming the model's language. The field still passes through."""
+        named = fields.get("language")
+        return self._language or (named if named in self._model_languages else None)
 
     def _row(self, fields: Fields) -> Row:
         if fields.pop("model", None) not in (None, self._model):

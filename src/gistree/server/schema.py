@@ -27,6 +27,7 @@ class Row(BaseModel):
 
     text: str = Field("", description="The text. Offsets count its code points.")
     id: str | int | None = Field(None, description="Comes back in the reply.")
+    language: str | None = Field(None, description="The model's language, such as en, skips the check.")
     edus: Ranges | list[str] | None = Field(None, description="EDUs to keep, as [start, end] or as strings.")
 
 

@@ -58,7 +58,7 @@ def check_language(text: str, languages: Collection[str]) -> None:
         known = " or ".join(_NAMES.get(code) or code for code in codes)
         raise InputError(
             f"the text seems to be in {_NAMES.get(other, 'another language')}, and the model reads {known}: "
-            f"to go ahead anyway, pass --language {codes[0]} (in Python, language='{codes[0]}')"
+            f"to go ahead anyway, pass --language {codes[0]} (in Python or a request, language='{codes[0]}')"
         )
 
 
