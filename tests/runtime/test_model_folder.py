@@ -54,6 +54,13 @@ def test_other_files_are_never_replaced(tmp_path):
         write(tmp_path / "model", b"second")
 
 
+@pytest.mark.parametrize("content", ['{"name": "a web app"}', "[]", "not JSON"])
+def test_someone_elses_manifest_is_not_a_model(content, tmp_path):
+    (tmp_path / "manifest.json").write_text(content)
+    with pytest.raises(UsageError, match="not a model's"):
+        write(tmp_path, b"weights")
+
+
 def test_bundled_models_are_whole_and_small():
     for manifest in BUNDLED.glob("*/manifest.json"):
         folder = ModelFolder.open(manifest.parent.name, json.loads(manifest.read_text())["kind"])

@@ -156,3 +156,21 @@ def test_an_adapter_is_built_once_on_its_own_backbone(tmp_path, monkeypatch, cap
     monkeypatch.delenv("GISTREE_BACKBONE")
     assert full_score(Parser(tmp_path / "model")) == 100
     assert not capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("-o model --checkpoints model/run", "outside the model's folder"),
+        ("-o plain.jsonl/model", "not a writable folder"),
+        ("-o model --dev plain.jsonl", "dev data holds no trees"),
+        ("-o model --set network.heads=0", "1 or more"),
+        ("-o model --teacher nobody", "no model at 'nobody'"),
+    ],
+)
+def test_misuse_fails_before_training(options, message, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    write(TREES, "trees.jsonl")
+    (tmp_path / "plain.jsonl").write_text('{"text": "No tree here."}')
+    assert main(["train", "parser", "trees.jsonl", *options.split()]) == 2
+    assert message in capsys.readouterr().err

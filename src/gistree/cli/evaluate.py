@@ -7,7 +7,6 @@ import argparse
 import json
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -76,6 +75,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from gistree.evaluation.trees import report
+    from gistree.text.sentences import with_sentences
 
     if args.model and args.baseline:
         raise UsageError("give --model or --baseline, not both")
@@ -85,7 +85,7 @@ def run(args: argparse.Namespace) -> int:
     gold, setting = _read_gold([args.gold] if from_files else [args.gold, *args.inputs], args)
     if args.scope == "sentence" or "hierarchical" in (args.baseline or ""):
         setting["sentences"] = "gold" if all(each.sentences or not each.edus for each in gold) else "by rule"
-        gold = [_with_sentences(document) for document in gold]
+        gold = [with_sentences(document) for document in gold]
 
     if from_files:
         setting["system"] = _listed(args.inputs)
@@ -134,23 +134,6 @@ def _read_gold(paths: list[str], args: argparse.Namespace) -> tuple[list[Documen
     if args.split:
         raise UsageError(f"--split needs a GUM checkout, and {setting['gold']} is none")
     return _read(paths, args), setting
-
-
-def _with_sentences(document: Document) -> Document:
-    """Tree files mark no sentences, so find them by rule, and keep the breaks that start an EDU."""
-    from gistree.text.layout import find_layout
-    from gistree.text.sentences import split_sentences
-
-    if document.sentences or not document.edus:
-        return document
-    breaks = {start for start, _ in split_sentences(document.text, find_layout(document.text))}
-    sentences = [document.edus[0]]
-    for edu in document.edus[1:]:
-        if edu.start in breaks:
-            sentences.append(edu)
-        else:
-            sentences[-1] = replace(sentences[-1], end=edu.end)
-    return replace(document, sentences=tuple(sentences))
 
 
 def _baseline_trees(

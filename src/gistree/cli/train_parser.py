@@ -55,15 +55,16 @@ def run(args: argparse.Namespace) -> int:
 
     texts = [document.text for document in documents if not document.edus and document.text.strip()]
     if args.teacher:
-        say(f"{args.teacher} is labelling {len(texts):,} texts")
+        taught = taught_documents(texts, args.teacher, checkpoints / "taught", args.threads)
+        say(f"texts for the teacher to label: {len(texts):,}")
         with Report(False) as progress:
-            for document in taught_documents(texts, args.teacher, checkpoints / "taught", args.threads):
+            for document in taught:
                 train.append(document)
                 progress.done()
     elif texts:
-        say(f"{len(texts):,} texts have no EDUs and are left out; a --teacher can label them")
+        say(f"texts left out, as they have no EDUs and there is no --teacher: {len(texts):,}")
 
-    say(f"training on {len(train):,} documents, with {len(dev):,} for dev")
+    say(f"documents: {len(train):,} to train on, {len(dev):,} for dev")
     train_parser(train, dev, config, args.output, checkpoints, start)
     say(f"wrote {args.output}; the checkpoints in {checkpoints} can go")
     return 0

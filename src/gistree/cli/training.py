@@ -1,10 +1,11 @@
 """What the commands that train a torch network share."""
 
 import argparse
+import os
 from pathlib import Path
 
 from gistree.cli.options import positive_int
-from gistree.errors import needs_extra
+from gistree.errors import UsageError, needs_extra
 from gistree.runtime.model_folder import check_replaceable
 from gistree.runtime.threads import thread_count
 
@@ -31,4 +32,11 @@ def start_training(args: argparse.Namespace) -> Path:
         import transformers  # noqa: F401
     torch.set_num_threads(thread_count(args.threads))
     output: Path = args.output.resolve()
-    return args.checkpoints or output.with_name(f"{output.name}.run")
+    checkpoints: Path = args.checkpoints or output.with_name(f"{output.name}.run")
+    if checkpoints.resolve().is_relative_to(output):
+        raise UsageError("--checkpoints must lie outside the model's folder")
+    for folder in (output, checkpoints):  # A path that cannot be written should fail now.
+        existing = next(path for path in (folder, *folder.resolve().parents) if path.exists())
+        if not existing.is_dir() or not os.access(existing, os.W_OK):
+            raise UsageError(f"cannot write {folder}: {existing} is not a writable folder")
+    return checkpoints

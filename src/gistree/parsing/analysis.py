@@ -8,7 +8,7 @@ import numpy as np
 
 from gistree.document import Document, Span, trimmed
 from gistree.limits import check_word_count
-from gistree.parsing.features import Boundary, Outline
+from gistree.parsing.features import Boundary, Outline, sentence_openers
 from gistree.parsing.model import ParserModel, ScoredTree
 from gistree.runtime.graph import Array
 from gistree.text.layout import find_layout
@@ -55,10 +55,8 @@ class Analysis:
         else:
             opens_edu = ((inside < 0.5) & words.may_cut) | words.must_cut | words.opens_unit
         if source.sentences:
-            firsts = np.flatnonzero(opens_edu)
-            owner = np.searchsorted([item.start for item in source.sentences], words.starts[firsts], "right")
             opens_sentence = np.zeros_like(opens_edu)
-            opens_sentence[firsts] = np.diff(owner, prepend=-1) > 0
+            opens_sentence[opens_edu] = sentence_openers(words.starts[opens_edu], source.sentences)
         else:
             opens_sentence = opens_edu & ((sentence > edu) | words.must_cut)
         tags = opens_edu.astype(np.int64) + opens_sentence

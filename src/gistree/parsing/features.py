@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from gistree.document import Span
 from gistree.runtime.graph import Array
 from gistree.text.windows import Window
 from gistree.text.words import Gap
@@ -87,6 +88,12 @@ def words_in_window(subwords: Subwords, window: Window) -> tuple[slice, Array]:
     """The words whose state comes from a window, and their positions in its frame."""
     words = slice(*np.searchsorted(subwords.firsts, [window.keep_start, window.keep_end]))
     return words, subwords.firsts[words] - window.start + 1
+
+
+def sentence_openers(edu_starts: Array, sentences: Sequence[Span]) -> Array:
+    """Whether each EDU is the first to start in its sentence."""
+    owners = np.searchsorted([sentence.start for sentence in sentences], edu_starts, "right")
+    return np.diff(owners, prepend=-1) > 0
 
 
 class Outline:

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 BUNDLED = Path(__file__).parent.parent / "models"
+_BUNDLED_KINDS = {"fast": "parser", "accurate": "parser", "summarizer": "summarizer"}
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,10 @@ class ModelFolder:
     @classmethod
     def open(cls, model: str | Path, kind: str) -> "ModelFolder":
         """Open a bundled model by name, or any model by its folder."""
-        bundled = {manifest.parent.name for manifest in BUNDLED.glob(f"*/{MANIFEST}")}
-        path = BUNDLED / model if model in bundled else Path(model)
+        path = BUNDLED / model if model in _BUNDLED_KINDS else Path(model)
         if not (path / MANIFEST).is_file():
-            names = ", ".join(sorted(bundled))
-            raise ModelError(f"no model at '{model}': give a folder with a {MANIFEST}, or one of {names}")
+            names = "".join(f", or {name}" for name, its_kind in _BUNDLED_KINDS.items() if its_kind == kind)
+            raise ModelError(f"no model at '{model}': give a folder with a {MANIFEST}{names}")
         try:
             manifest = json.loads((path / MANIFEST).read_bytes())
             if manifest["format"] > FORMAT_VERSION:
@@ -86,8 +86,8 @@ def check_replaceable(path: Path) -> None:
     if path.exists() and not path.is_dir():
         raise UsageError(f"{path} is a file; a model needs a folder")
     found = {file.name for file in path.glob("*")}
-    if MANIFEST in found:
-        found -= {MANIFEST, *json.loads((path / MANIFEST).read_bytes()).get("crc32", ())}
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        found -= {MANIFEST, *json.loads((path / MANIFEST).read_bytes())["crc32"]}
     if found:
         raise UsageError(f"{path} holds files that are not a model's ({min(found)}); name another folder")
 

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from sentencex import get_sentence_boundaries
 
-from gistree.text.layout import Layout
+from gistree.document import Document
+from gistree.text.layout import Layout, find_layout
 
 # The splitter takes quadratic time in a paragraph's length, so it gets long ones in pieces.
 _PIECE = 10_000
@@ -64,3 +66,17 @@ def _later_starts(visible: str, start: int, end: int) -> Iterator[int]:
         cuts = [cut for cut in cuts if cut and not any(left + 1 < cut < right for left, right in quotations)]
         yield from (start + cut for cut in cuts)
         start += cuts[-1] if cuts and start + _PIECE < end else _PIECE
+
+
+def with_sentences(document: Document) -> Document:
+    """Tree files mark no sentences, so find them by rule, and keep the breaks that start an EDU."""
+    if document.sentences or not document.edus:
+        return document
+    breaks = {start for start, _ in split_sentences(document.text, find_layout(document.text))}
+    sentences = [document.edus[0]]
+    for edu in document.edus[1:]:
+        if edu.start in breaks:
+            sentences.append(edu)
+        else:
+            sentences[-1] = replace(sentences[-1], end=edu.end)
+    return replace(document, sentences=tuple(sentences))

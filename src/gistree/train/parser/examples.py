@@ -1,6 +1,5 @@
 """Annotated documents as arrays over words, and the damage done to them so that rough text still parses."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -8,17 +7,17 @@ from itertools import compress
 import numpy as np
 
 from gistree.document import Document
-from gistree.parsing.features import Boundary
+from gistree.parsing.features import Boundary, sentence_openers
 from gistree.parsing.settings import Label
 from gistree.runtime.graph import Array
 from gistree.text.layout import find_layout
+from gistree.text.sentences import with_sentences
 from gistree.text.words import Gap, find_words
 from gistree.train.parser.config import DataConfig
 from gistree.tree import Node, Tree
 
 UNKNOWN = -100
 """A target that torch's losses skip."""
-_SENTENCE_END = re.compile(r"[.!?。！？…][\s\"'”’»)\]]*$")
 
 
 @dataclass(frozen=True)
@@ -49,12 +48,7 @@ def make_example(document: Document, labels: dict[Label, int], syntax_names: dic
     units = [(edu.start, edu.end) for edu in document.edus]
     words = find_words(document.text, find_layout(document.text), units)
     firsts = np.flatnonzero(words.opens_unit)
-    if document.sentences:
-        owners = np.searchsorted([item.start for item in document.sentences], words.starts[firsts], "right")
-        opens_sentence = np.diff(owners, prepend=-1) > 0
-    else:
-        after_stop = [True, *(bool(_SENTENCE_END.search(edu.text[-12:])) for edu in document.edus[:-1])]
-        opens_sentence = after_stop | words.must_cut[firsts]
+    opens_sentence = sentence_openers(words.starts[firsts], with_sentences(document).sentences)
     tags = np.zeros(len(words), np.int64)
     tags[firsts] = Boundary.EDU.value + opens_sentence
     word_at = {start: index for index, start in enumerate(words.starts.tolist())}
@@ -121,7 +115,6 @@ def roughened(example: Example, config: DataConfig, rng: np.random.Generator) ->
         if noise == "chat":
             kept = ~np.isin(forms, [".", ",", ";", "!"]) | (example.tags > 0)
         if noise == "tokenised":
-            gaps = np.maximum(gaps, Gap.SPACE.value)
             gaps[1:] = Gap.SPACE
         if noise == "glued":
             after_stop = np.roll(np.isin(forms, [".", "!", "?"]), 1)

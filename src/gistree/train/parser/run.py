@@ -32,6 +32,8 @@ def train_parser(
     """Train, or resume from `checkpoints`, and write the model to `output`. Returns its dev scores."""
     check_replaceable(output)
     labels = labels_in(train)
+    if dev and not any(document.tree.nodes for document in dev):
+        raise InputError("the dev data holds no trees")
     torch.manual_seed(config.schedule.seed)
     parser = _continued(load_parser(start), config, labels) if start else TrainableParser.new(config, labels)
     fit(ParserTask(parser, train, dev), config.schedule, checkpoints)
