@@ -74,3 +74,9 @@ def test_markup_is_unread_but_goes_with_its_word():
 def test_every_given_unit_has_a_word():
     words = words_of("cannot \u200b go", [(0, 3), (3, 6), (7, 8), (9, 11)])
     assert words.starts[words.opens_unit].tolist() == [0, 3, 7, 9]
+
+
+@pytest.mark.parametrize("text", ["Ab." * 30_000, "a.B." * 30_000 + "end"], ids=["names", "initials"])
+def test_long_dotted_runs_are_read_a_few_pieces_at_a_time(text):
+    """Looking to the end of the run from each piece would take quadratic time."""
+    assert 1000 < len(words_of(text)) <= 60_001
