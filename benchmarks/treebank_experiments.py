@@ -120,7 +120,7 @@ def compare_systems(study):
             ]
 
         row(f"hierarchical-right with {name}, all NS", *study.scores(by_rule))
-    short = [review for review in study.reviews if len(review.edus) <= 20]
+    short = [review for review in study.reviews if len(review.edus) <= 20][: study.args.sweep]
     spans = study.scores(study.fit_silver(short, EARLIER).parse)[::2]
     row(f"The earlier method, {len(short):,} reviews", *(cell for span in spans for cell in (span, "")))
     for name, settings in METHODS.items():
@@ -257,7 +257,9 @@ def main():
     options.add_argument("data", type=Path)
     options.add_argument("treebank", type=Path)
     options.add_argument("--reviews", type=int, default=2000, help="how many of the treebank's to use")
-    options.add_argument("--sweep", type=int, default=10_000, help="how many for each variant of the search")
+    options.add_argument(
+        "--sweep", type=int, default=10_000, help="how many for each variant, and the earlier method"
+    )
     options.add_argument(
         "--split", choices=["dev", "test"], default="test", help="dev leaves out the microtexts"
     )

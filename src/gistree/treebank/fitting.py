@@ -24,6 +24,7 @@ from gistree.treebank.settings import TreebankOptions
 
 MOST_EDUS = 128  # Of one review in the sample. This bounds its memory.
 WEAK_CORRELATION = 0.3
+LEAST_TO_JUDGE = 500  # With a smaller sample, too few are held out to tell a weak model from chance.
 
 
 def train_sentiment(
@@ -79,7 +80,7 @@ def fit_sentiment(
     model = SentimentModel(reader, head, scale, {"reviews": len(sample), "held_out_correlation": correlation})
     if correlation is not None:
         progress.stage(f"its predictions correlate {correlation:.2f} with held-out ratings")
-        if correlation < WEAK_CORRELATION:
+        if correlation < WEAK_CORRELATION and len(sample) >= LEAST_TO_JUDGE:
             progress.warn("the texts hardly predict the ratings: check that the right columns were read")
     whole = ((review, states) for review, states in sample if len(states) == len(review.document.edus))
     return model, {review.number: model.score(review.document, states) for review, states in whole}
