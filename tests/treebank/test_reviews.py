@@ -42,6 +42,8 @@ def test_files_on_different_scales_are_not_mixed(tmp_path):
     assert scale_of(range(1, 6), range(6, 11)) == (1, 10)  # Sorted into bad and good.
     with pytest.raises(InputError, match=r"reach 5 in .*0\.jsonl but 10 in .*1\.jsonl"):
         scale_of(range(1, 6), range(1, 11))
+    with pytest.raises(InputError, match=r"out of 5 at .*0\.jsonl:1 but out of 10 at .*0\.jsonl:2"):
+        scale_of(["4/5", "4 out of 10"])
 
 
 def test_scales_as_typed():

@@ -9,7 +9,7 @@ from gistree.document import Document
 from gistree.errors import InputError
 from gistree.formats.record import from_record
 from gistree.inputs.columns import only_column
-from gistree.inputs.ratings import parse_rating
+from gistree.inputs.ratings import parse_rating, stated_maximum
 from gistree.inputs.sources import Source
 from gistree.limits import check_text
 
@@ -67,6 +67,9 @@ class Row:
 
     def rating(self) -> float:
         return parse_rating(self._value("rating"))
+
+    def rating_maximum(self) -> float | None:
+        return stated_maximum(self._value("rating"))
 
     def explain(self, error: Exception) -> str:
         """An error's message with this row's place in front, unless it names the place itself."""

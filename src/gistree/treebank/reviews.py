@@ -133,6 +133,7 @@ def read_reviews(
     languages = () if options.language else ModelFolder.open(options.model, "parser").languages
     scale = Scale(*options.scale) if options.scale else None
     ratings: dict[str, Counter[float]] = defaultdict(Counter)
+    maxima: dict[float, str] = {}
     digest, number = blake2b(digest_size=16), 0
     folder = next(each for each in (output, *output.parents) if each.is_dir())
     progress.stage("reading and checking the rows")
@@ -142,6 +143,11 @@ def read_reviews(
             pickle.dump(entry, spool)
             if isinstance(entry, Review):
                 number += 1
+                if maximum := row.rating_maximum():
+                    maxima.setdefault(maximum, row.where)
+                if len(maxima) > 1:
+                    found = " but ".join(f"out of {top:g} at {where}" for top, where in maxima.items())
+                    raise InputError(f"ratings are {found}: put them on one scale")
                 ratings[str(row.source)][entry.rating] += 1
                 digest.update(json.dumps(to_record(entry.document), default=str).encode())
             else:
