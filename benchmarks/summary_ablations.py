@@ -38,7 +38,7 @@ def main():
     args = parser.parse_args()
     torch.set_num_threads(args.threads)
     config = SummarizerConfig(
-        EncoderConfig(frozen_layers=6),
+        encoder=EncoderConfig(frozen_layers=6),
         mix={name: {"passes": 2} for name in ROW_STEPS},
         dev_rows=170 // args.thin,
     )

@@ -29,7 +29,6 @@ TESTS = {
     "wikihow": [{"words": 50}],
     "new_wiki": [{"words": 100}, {"words": 50}, {"words": 50, "unit": "clause"}],
     "amazon_reviews": [{"words": 30}],
-    "squality": [{"words": 200}],
     "gum": [{"words": 50}],
     "mediqa_mas": [{"words": 200}],
     "aspectnews": [{"sentences": 3}],

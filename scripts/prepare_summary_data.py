@@ -185,18 +185,12 @@ def fairytaleqa(data: Path) -> Splits:
 
 def squality(data: Path) -> Splits:
     """Broad questions on whole stories."""
-    return {
-        split: [
-            {
-                "question": item["question_text"],
-                "text": story["document"],
-                "reference": [response["response_text"] for response in item["responses"]],
-            }
-            for story in load(data / f"squality/{split}.jsonl.xz")
-            for item in story["questions"]
-        ]
-        for split in ("train", "dev", "test")
-    }
+    rows = []
+    for story in load(data / "squality/train.jsonl.xz"):
+        for item in story["questions"]:
+            written = [response["response_text"] for response in item["responses"]]
+            rows.append({"question": item["question_text"], "text": story["document"], "reference": written})
+    return {"train": rows}
 
 
 def qmsum(data: Path) -> Splits:

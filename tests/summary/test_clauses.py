@@ -95,6 +95,7 @@ def test_the_bundled_models_cut_what_the_question_does_not_need():
         ("[While driving,] do not text.", False),
         ("She did not leave [because he was rude.]", False),
         ("It fails if the door is open [and it is raining.]", False),
+        ("In Leeds he met [and married a nurse.]", False),
         ("The old black cat [and the dog left.]", False),
         ("The old heater, [which I bought, trips the fuse.]", False),
         ("The heater, [which I bought] after it died, trips the fuse.", False),

@@ -27,6 +27,12 @@ def _compared(source: Source, question: str) -> NDArray[np.int64]:
     return np.sort(np.argsort(-promise(source, question), kind="stable")[:_MOST_COMPARED])
 
 
+def _with_the_rest(source: Source, candidates: NDArray[np.int64], values: Floats) -> Scores:
+    everything = np.zeros(len(source.sentences))
+    everything[candidates] = values
+    return _of_all(everything)
+
+
 def lead(source: Source, question: str, wanted: int) -> Scores:
     """The opening sentences; of several passages, the first of each and then the second."""
     return _of_all(np.array([1 / (1 + sentence.position) for sentence in source.sentences]))
@@ -43,10 +49,10 @@ def lexrank(source: Source, question: str, wanted: int) -> Scores:
     links = vectors @ vectors.T
     np.fill_diagonal(links, 0)
     links /= np.maximum(links.sum(axis=1, keepdims=True), 1e-9)
-    ranks = np.ones(len(links), dtype=np.float32)
+    ranks: NDArray[Any] = np.ones(len(links), dtype=np.float32)
     for _ in range(40):
         ranks = 1 - _DAMPING + _DAMPING * ranks @ links
-    return _of_all(np.bincount(candidates, scaled(ranks.astype(np.float64)), len(source.sentences)))
+    return _with_the_rest(source, candidates, scaled(ranks.astype(np.float64)))
 
 
 def mmr(source: Source, question: str, wanted: int) -> Scores:
@@ -62,7 +68,7 @@ def mmr(source: Source, question: str, wanted: int) -> Scores:
         best = int(np.where(values > 0, -np.inf, gains).argmax())
         values[best] = 1 / rank
         likeness = np.maximum(likeness, cosines[:, best + 1])
-    return _of_all(np.bincount(candidates, values, len(source.sentences)))
+    return _with_the_rest(source, candidates, values)
 
 
 @cache

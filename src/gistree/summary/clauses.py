@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 _ADDING = ("elaboration", "explanation", "causal", "restatement", "evaluation", "context-background")
 # Joint members after the first, which may lean on it for their subject, but never the reverse.
 _LISTING = ("joint-list", "joint-sequence", "joint-other")
-_LEAST_CONFIDENCE = 0.3
+# Confidence is in the exact relation, and its likeliest rivals mostly allow the same cut.
+_LEAST_CONFIDENCE = 0.2
 _PAIRED_MARKUP = "*_`~"
 
 

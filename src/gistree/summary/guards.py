@@ -17,9 +17,10 @@ _DENIALS = """not no never none nor neither cannot hardly scarcely rarely seldom
     impossible fail* refus* reject* overturn* forbid* prohibit* illegal* jok* kidding sarcas*"""
 _ATTRIBUTIONS = """say says said saying claim* according alleg* report* believ* think* thought argu*
     suggest* rumou?r* apparent* purported* tell* told writes wrote insist* stated states_that assert* contend*
-    opinion view heard hear per estimat* hope* guess* perhaps maybe possibly probably in_theory"""
-_CLAUSE_OPENERS = r"""then he she it they we I is was are were has had \w{2,}[^e\W]ed became began brought
-    built came drove fell found gave got grew held kept led lost made met ran sent sold spent took went won"""
+    opinion view heard hear per estimat* hope* guess* perhaps maybe possibly probably in_theory
+    is_that was_that"""
+_PAST_VERBS = r"""\w{2,}[^e\W]ed became began brought built came drove fell found gave got grew held kept led
+    lost made met ran sent sold spent took went won"""
 _CONTRASTS = "but however yet although though albeit instead rather whereas"
 
 _QUALIFIES = re.compile(
@@ -38,11 +39,16 @@ _ADJUNCT_AFTER_COMMA = re.compile(
     _any_of("so since because thus thereby hence therefore such_as for_example for_instance namely and then")
     + r"|e\.g\.|i\.e\.|[a-z]{2,}ing\b|with \b"
 )
-_ADJUNCT = re.compile(_any_of("because") + "|and " + _any_of(_CLAUSE_OPENERS))
+_ADJUNCT = re.compile(
+    _any_of("because") + "|and " + _any_of(f"then he she it they we I is was are were has had {_PAST_VERBS}")
+)
+# In "met and married her", the object of both verbs would go with the second.
+_SHARES_OBJECT = re.compile(_any_of(_PAST_VERBS) + r"\Z")
 _OPENING = re.compile(_any_of("although though even_though because despite born founded located"), re.I)
 _BRACKETED = re.compile(
     r"\((?!(?:for|in|at|on|with|under|over|up|after|before|during)\b).*\)[.,;:]?", re.I | re.S
 )
+_CITATIONS = re.compile(r"(?:\[\d+\][-–,. ]*)+")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _LEAST_WORDS_KEPT = 3
 
@@ -63,13 +69,15 @@ def may_cut(sentence: str, start: int, end: int) -> bool:
         return rest.endswith(",") and "," not in rest[:-1] and _stands_apart(rest) and not _continues(after)
     if not _stands_apart(cut):
         return False
+    if _CITATIONS.fullmatch(cut):
+        return True
     if _BRACKETED.fullmatch(cut):
         return _BRACKETS.sub("", _BRACKETS.sub("", cut)).strip(".,;:") == ""
     if not _is_one_stretch(cut) or (after and not cut.endswith((",", ";"))):
         return False
     if before.endswith(",") and _ASIDE.match(cut):
         return True
-    if after or _TAKES_SCOPE.search(before):
+    if after or _TAKES_SCOPE.search(before) or (cut.startswith("and") and _SHARES_OBJECT.search(before)):
         return False
     return before.endswith(";") or bool(
         (_ADJUNCT_AFTER_COMMA if before.endswith(",") else _ADJUNCT).match(cut)

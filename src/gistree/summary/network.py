@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 from gistree.errors import ModelError
 from gistree.runtime.graph import Array, Graph
 from gistree.runtime.model_folder import ModelFolder
-from gistree.runtime.threads import ordered_map
+from gistree.runtime.threads import map_parts
 from gistree.summary.scores import Scores
 from gistree.summary.shortlist import shortlist
 from gistree.summary.source import Source
@@ -20,6 +20,12 @@ from gistree.summary.windows import Window, make_windows, to_arrays
 KIND = "summarizer"
 RELATED = "related.json"
 _MOST_SENTENCES = 10  # When the model picks the length.
+# Added to the log odds of a passage's first sentence, and fading after it. Most prose leads with its point
+# more than the abstracts and how-to steps of the training data do.
+_OPENING_BONUS, _OPENING_FADE = 0.5, 0.7
+_FILLER_SHARE = 0.5
+_OVERLAP_DISCOUNT = 0.3
+_SENTENCES_COMPARED = 3
 
 
 @dataclass(frozen=True)
@@ -62,23 +68,41 @@ class Network:
     def __call__(self, source: Source, question: str, wanted: int) -> Scores:
         candidates = shortlist(source, question, wanted, self.related)
         windows = make_windows(source, candidates, question, self.tokenizer, self.settings.window)
-        outputs = ordered_map(self._read, windows, min(self.threads, len(windows)))
+        outputs = map_parts(self._read, windows, self.threads)
         values = np.zeros(len(source.sentences))
         focus: dict[int, tuple[Array, Floats]] = {}
         for window, (keep, worth) in zip(windows, outputs, strict=True):
             start = len(window.head)
-            for slot, value in zip(window.slots, keep, strict=True):
+            for slot, odds in zip(window.slots, keep, strict=True):
+                odds += _OPENING_BONUS * _OPENING_FADE ** source.sentences[slot.number].position
+                value = 1 / (1 + np.exp(-odds))
                 logits = worth[start : (start := start + len(slot.ids))]
                 if (
                     value >= values[slot.number]
                 ):  # Of a sentence that outgrew a window, the best piece counts.
                     values[slot.number] = value
                     focus[slot.number] = slot.offsets, np.exp(logits - logits.max())
-        return Scores(candidates, values[candidates], self.settings.count(values), focus)
+        values = discounted(source, candidates, values[candidates])
+        return Scores(candidates, values, self.settings.count(values), focus, _FILLER_SHARE)
 
     def _read(self, window: Window) -> tuple[Floats, Floats]:
-        """One window a call: int8 scales span a batch, so batching would let neighbours change a result."""
+        """Log odds of each slot and subword. Int8 scales span a batch, so each window has its own call."""
         arrays = to_arrays([window])
         (states,) = self.encoder(**arrays)
         keep, _, worth = self.head(states=states, **arrays)
-        return 1 / (1 + np.exp(-keep[0].astype(np.float64))), worth[0].astype(np.float64)
+        return keep[0].astype(np.float64), worth[0].astype(np.float64)
+
+
+def discounted(source: Source, candidates: Array, values: Floats) -> Floats:
+    """Lower each value by the share of its terms that the best few sentences above it have.
+
+    The network reads each window and passage alone, so it cannot know that another has said the same.
+    """
+    values = values.copy()
+    seen: set[str] = set()
+    for rank, place in enumerate(np.argsort(-values, kind="stable").tolist()):
+        terms = set(source.index.terms[candidates[place]])
+        values[place] *= 1 - _OVERLAP_DISCOUNT * len(terms & seen) / max(len(terms), 1)
+        if rank < _SENTENCES_COMPARED:
+            seen |= terms
+    return values

@@ -94,19 +94,28 @@ def without_repeats(source: Source, ranked: Sequence[Choice], count: int) -> lis
 
 
 def fill(
-    source: Source, ranked: Sequence[Choice], ceiling: int, measure: Callable[[str], int]
+    source: Source,
+    ranked: Sequence[Choice],
+    ceiling: int,
+    measure: Callable[[str], int],
+    filler_share: float = 0.0,
 ) -> list[Choice]:
     """Take each choice in turn that is no repeat and still fits. The joined text never passes `ceiling`."""
     steps: list[Choice] = []
     kept: dict[int, tuple[frozenset[int], int]] = {}
     repeats = Repeats()
     overhead = used = measure("")
+    least = 0.0
     for offer in ranked:
+        if offer.score < least:
+            break
         parts, paid = kept.get(offer.number, (frozenset(), 0))
         choice = Choice(offer.number, offer.score, offer.outline, offer.parts | parts)
         opens = not steps or steps[0].number == choice.number
         cost = measure(("" if opens else " ") + choice.wording(source)) - overhead
         if used + cost - paid > ceiling:
+            if steps and not least and source.sentences[choice.number].visible not in repeats:
+                least = filler_share * offer.score
             continue
         if not parts:
             if (sentence := source.sentences[choice.number].visible) in repeats:

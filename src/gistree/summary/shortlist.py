@@ -13,7 +13,7 @@ _WORDS_READ_PER_WORD_KEPT = 4
 def promise(source: Source, question: str, related: Related | None = None) -> Floats:
     """Question terms in and around each sentence, its centrality, and a bonus for opening a passage."""
     index = source.index
-    opening = 0.5 ** np.array([min(sentence.position, 30) for sentence in source.sentences])
+    opening: Floats = 0.5 ** np.array([min(sentence.position, 30) for sentence in source.sentences])
     central = scaled(index.centrality)
     matches = index.bm25(question, 0, related)
     if not matches.any():

@@ -140,7 +140,9 @@ class Summarizer:
                 choices = [trimmed(choice, scores) for choice in self._outlined(source, choices)]
             return choices, None
 
-        choices = fill(source, ranked, ceiling, budget.measure) if unit == "sentence" else []
+        choices = (
+            fill(source, ranked, ceiling, budget.measure, scores.filler_share) if unit == "sentence" else []
+        )
         if not choices:
             # Only the sentences that could win a place are parsed; the others may fill what is left.
             best = self._outlined(source, leading(source, ranked, wanted))

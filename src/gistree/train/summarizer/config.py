@@ -49,9 +49,10 @@ class Mix:
 class SummarizerConfig:
     """`mix` has a table for each training file that needs one, under its name without suffixes.
 
-    Dev rows with answers or a written summary are scored at `dev_words`.
+    Dev rows with answers or a written summary are scored at `dev_words`. `card` opens the model's README.
     """
 
+    card: str = ""
     encoder: EncoderConfig = field(default_factory=EncoderConfig)
     head: HeadConfig = field(default_factory=HeadConfig)
     schedule: Schedule = field(default_factory=lambda: Schedule(epochs=3, encoder_rate=1e-4))

@@ -5,13 +5,14 @@ from dataclasses import asdict
 from pathlib import Path
 
 import torch
+from torch import nn
 
 from gistree.errors import UsageError
 from gistree.runtime.model_folder import check_replaceable, write_model_folder
 from gistree.summary.network import KIND, RELATED
 from gistree.summary.windows import FEATURE_COUNT, POSITIONS
 from gistree.train.backbone import load_backbone
-from gistree.train.export import export_graph
+from gistree.train.export import Int8Linear, export_graph
 from gistree.train.loop import fit
 from gistree.train.summarizer.config import SummarizerConfig
 from gistree.train.summarizer.data import Sets, TrainingData
@@ -40,7 +41,6 @@ def train_summarizer(
 
 
 def export_graphs(task: SummarizerTask, folder: Path) -> None:
-    """The encoder in int8. The head is small, and stays in float32."""
     tokens = {name: torch.ones(1, 23, dtype=torch.int64) for name in ("ids", "types")}
     export_graph(task.backbone, tokens, dict.fromkeys(tokens, (1,)), ["states"], folder / "encoder.onnx")
     inputs = {
@@ -50,32 +50,24 @@ def export_graphs(task: SummarizerTask, folder: Path) -> None:
         "features": torch.zeros(1, 3, FEATURE_COUNT),
     }
     axes = {"states": (1,), "question": (1,), "words": (1, 2), "features": (1,)}
-    export_graph(
-        task.head,
-        inputs,
-        axes,
-        ["keep", "relevance", "worth"],
-        folder / "head.onnx",
-        None,
-    )
+    looped = task.head.extractor.recurrent.weight if task.head.extractor else None
+
+    def quantised(layer: nn.Linear) -> nn.Module:
+        """Torch cannot export the int8 operator inside a loop."""
+        return layer if layer.weight is looped else Int8Linear(layer)
+
+    export_graph(task.head, inputs, axes, ["keep", "relevance", "worth"], folder / "head.onnx", quantised)
 
 
 def _card(train: Sets, config: SummarizerConfig, scores: dict[str, float]) -> str:
-    lines = [
-        "# A gistree summariser",
-        "",
-        f"Fine-tuned from `{config.encoder.name}`.",
-        "",
+    settings = json.dumps({name: value for name, value in asdict(config).items() if name != "card"})
+    sections = [
+        config.card.strip() or f"# A gistree summariser\n\nFine-tuned from `{config.encoder.name}`.",
         "## Training rows",
-        "",
+        ", ".join(f"{name} {len(rows):,}" for name, rows in train.items()),
+        "## Dev scores, before quantisation",
+        ", ".join(f"{name} {score:.3f}" for name, score in scores.items()) or "There were no dev rows.",
+        "## Settings",
+        f"```json\n{settings}\n```\n",
     ]
-    lines += [f"- {name}: {len(rows):,}" for name, rows in train.items()]
-    lines += [
-        "",
-        "## Dev scores",
-        "",
-        *([f"- {name}: {score:.3f}" for name, score in scores.items()] or ["No dev rows."]),
-    ]
-    return "\n".join(
-        [*lines, "", "## Settings", "", "```json", json.dumps(asdict(config), indent=1), "```", ""]
-    )
+    return "\n\n".join(sections)

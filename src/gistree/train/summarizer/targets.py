@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from gistree.corpora.summaries import LabelledRow
 from gistree.summary.source import Sentence, Source
@@ -21,13 +21,13 @@ def sentence_targets(row: LabelledRow, source: Source) -> Floats:
     """From 0 to 1: the share of annotators or of answers, or else likeness to the written summary."""
     numbers = range(len(source.sentences))
     if row.labels:
-        return np.array([[number in labels for number in numbers] for labels in row.labels]).mean(axis=0)
+        return _mean([[number in labels for number in numbers] for labels in row.labels])
     if row.answer_ranges:
         counts = [sum(_holds(found, *answer) for answer in row.answer_ranges) for found in source.sentences]
         return scaled(np.array(counts, dtype=np.float64))
     sentences = [_grams(sentence.visible) for sentence in source.sentences]
     written = row.references or row.answers
-    return np.array([_likeness(sentences, _grams(reference)) for reference in written]).mean(axis=0)
+    return _mean([_likeness(sentences, _grams(reference)) for reference in written])
 
 
 def word_targets(row: LabelledRow, sentence: Sentence, offsets: NDArray[np.int64]) -> NDArray[np.bool_]:
@@ -73,6 +73,10 @@ def _likeness(sentences: Sequence[Grams], reference: Grams) -> Floats:
     hopeful = np.sort(np.argsort(-targets, kind="stable")[:30])
     targets[hopeful[oracle([sentences[number] for number in hopeful], reference)]] += 0.5
     return targets
+
+
+def _mean(rows: ArrayLike) -> Floats:
+    return np.asarray(np.asarray(rows).mean(axis=0))
 
 
 def _grams(text: str) -> Grams:

@@ -41,7 +41,7 @@ class SummarizerTask:
         self.backbone = Encoder(backbone, config.encoder.frozen_layers)
         self.head = Head(backbone.config.hidden_size, config.head)
         self.network = nn.ModuleDict({"encoder": self.backbone, "head": self.head})
-        self.fingerprint = f"{config} {data.digest}"
+        self.fingerprint = f"{replace(config, card='')} {data.digest}"
         self.settings = Settings(config.encoder.window)
 
     def batches(self, epoch: int, rng: np.random.Generator) -> list[list[Example]]:
