@@ -146,14 +146,31 @@ def export_graph(
     assert program is not None
     model = program.model_proto
     graph = model.graph
-    for item in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
-        del item.metadata_props[:]  # Stack traces, with the paths of this machine.
+    _drop_stack_traces(graph)
     # Folding constants renames some small weights. Spare copies let `read_weights` find them all.
     named = {item.name for item in graph.initializer}
     for name, weight in module.state_dict().items():
         if name not in named:
             graph.initializer.append(onnx.numpy_helper.from_array(weight.numpy(), name))
     onnx.save(model, path)
+
+
+def _drop_stack_traces(graph: onnx.GraphProto) -> None:
+    """The exporter notes where each node came from, with the user's paths."""
+    parts: list[Any] = [
+        graph,
+        *graph.node,
+        *graph.input,
+        *graph.output,
+        *graph.value_info,
+        *graph.initializer,
+    ]
+    for part in parts:
+        del part.metadata_props[:]
+    for node in graph.node:
+        for attribute in node.attribute:
+            if attribute.HasField("g"):
+                _drop_stack_traces(attribute.g)
 
 
 def read_weights(graph: bytes) -> dict[str, Tensor]:

@@ -37,9 +37,7 @@ class NetworkConfig:
 
     def __post_init__(self) -> None:
         if min(self.heads, self.state_size, self.edu_size // 2) < 1 or self.edu_size % 2 or self.dropout >= 1:
-            raise UsageError(
-                "in [network], counts must be 1 or more, edu_size even, and dropout below 1"
-            )
+            raise UsageError("in [network], counts must be 1 or more, edu_size even, and dropout below 1")
 
 
 @dataclass(frozen=True)
