@@ -37,16 +37,14 @@ def load_config(defaults: Config, path: Path | None = None, overrides: Iterable[
         except ValueError as error:
             raise UsageError(f"{path}: {error}") from error
     for override in overrides:
-        key, _, value = override.partition("=")
+        key, _, written = override.partition("=")
         try:
-            values = tomllib.loads(override)
+            value = tomllib.loads(f"value = {written}")["value"]
         except tomllib.TOMLDecodeError:  # Shells eat quotes, so a bare word is a string.
-            values = {key.strip(): value.strip()}
-            for _ in range(key.count(".")):
-                [(name, inner)] = values.items()
-                outer, _, last = name.rpartition(".")
-                values = {outer: {last: inner}}
-        config = updated(config, values)
+            value = written.strip()
+        for name in reversed(key.strip().split(".")):
+            value = {name: value}
+        config = updated(config, value)
     return config
 
 

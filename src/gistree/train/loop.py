@@ -50,13 +50,13 @@ def best_device() -> torch.device:
 def has_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(torch.cpu._is_avx512_bf16_supported())
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def mixed_precision(module: torch.nn.Module) -> AbstractContextManager[Any]:
-    """Run a module in bf16 while it trains, where the hardware has it. Wrap encoders in this."""
+    """Run a module in bf16, where the hardware has it. Wrap encoders in this."""
     device = device_of(module)
-    enabled = has_bf16(device) and not torch.compiler.is_exporting()
+    enabled = not torch.compiler.is_exporting() and has_bf16(device)
     return torch.autocast(device.type, torch.bfloat16, enabled=enabled)
 
 
@@ -120,7 +120,7 @@ def fit(task: Task, schedule: Schedule, folder: Path) -> dict[str, float]:
 
     checkpoint.tensors = {"best": checkpoint.tensors["best"]}
     checkpoint.save(folder)
-    network.cpu().eval().load_state_dict(checkpoint.tensors["best"], strict=False)
+    network.cpu().float().eval().load_state_dict(checkpoint.tensors["best"], strict=False)
     return checkpoint.best_scores
 
 
