@@ -23,6 +23,7 @@ _PAST_VERBS = r"""\w{2,}[^e\W]ed became began brought built came drove fell foun
     lost made met ran sent sold spent took went won"""
 _CONTRASTS = "but however yet although though albeit instead rather whereas"
 
+DENIAL = _any_of(_DENIALS) + r"|n't\b"
 _QUALIFIES = re.compile(
     _any_of(f"{_CONDITIONS} {_DENIALS} {_ATTRIBUTIONS} {_CONTRASTS}") + r"|n't\b|\?", re.I
 )
@@ -45,9 +46,14 @@ _ADJUNCT = re.compile(
 # In "met and married her", the object of both verbs would go with the second.
 _SHARES_OBJECT = re.compile(_any_of(_PAST_VERBS) + r"\Z")
 _OPENING = re.compile(_any_of("although though even_though because despite born founded located"), re.I)
-_BRACKETED = re.compile(
-    r"\((?!(?:for|in|at|on|with|under|over|up|after|before|during)\b).*\)[.,;:]?", re.I | re.S
+_LIMITS = """for in at on with within among under over up after before during while given based_on
+    max maximum min minimum"""
+_BRACKETED = re.compile(rf"\((?!{_any_of(_LIMITS)}).*\)[.,;:]?", re.I | re.S)
+# After a rule, "where" is likelier to mean "if" than to name a place.
+_RULE = re.compile(
+    _any_of("must shall should may") + r"|\b(?:is|are|be) (?:waived|\w+able|required|allowed)\b"
 )
+_WHERE_CONDITION = re.compile(r"where (?:\w+[ai]ble|necessary|needed|required|appropriate|relevant)\b")
 _CITATIONS = re.compile(r"(?:\[\d+\][-–,. ]*)+")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _LEAST_WORDS_KEPT = 3
@@ -74,6 +80,8 @@ def may_cut(sentence: str, start: int, end: int) -> bool:
     if _BRACKETED.fullmatch(cut):
         return _BRACKETS.sub("", _BRACKETS.sub("", cut)).strip(".,;:") == ""
     if not _is_one_stretch(cut) or (after and not cut.endswith((",", ";"))):
+        return False
+    if _WHERE_CONDITION.match(cut) or (cut.startswith("where ") and _RULE.search(before)):
         return False
     if before.endswith(",") and _ASIDE.match(cut):
         return True
