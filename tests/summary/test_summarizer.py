@@ -154,6 +154,10 @@ def test_passages_share_a_budget_name_their_source_and_drop_repeats():
         ["The drug is not safe for young children.", "The drug is safe for young children."],
         ["The ticket for the night ferry costs 5.50.", "The ticket for the night ferry costs 5."],
         ["In the final Spain beat Italy.", "In the final Italy beat Spain."],
+        ["Vitamin D is found in liver and eggs.", "Vitamin A is found in liver and eggs."],
+        ["The vaccine is rarely effective in older adults.", "The vaccine is effective in older adults."],
+        ["The tool is written in C#.", "The tool is written in C."],
+        ["```\nx = y * z\n```", "```\nx = y / z\n```"],
     ],
 )
 def test_sentences_that_differ_in_meaning_are_not_repeats(pair):

@@ -3,13 +3,16 @@
 import re
 from collections import defaultdict
 
+from gistree.summary.guards import DENIAL
 from gistree.summary.terms import find_words, stem
 
 _FILLERS = frozenset(("a", "an", "the", "that", "also", "and", "indeed", "actually", "just", "really"))
-# A difference in one of these, or in a number, is a difference in what is said.
+# A difference in a number, a symbol, a condition or a denial is a difference in what is said.
 _DECISIVE = re.compile(
-    r"\d+(?:[.,]\d+)*|[-+<>=%$€£]|\b(?:no|not|never|nor|none|without|only|if|unless)\b|n't"
+    r"""\d+(?:[.,]\d+)*|[^\w\s.,;:!?'"()\[\]…–—\u00ad\u0300-\u036f\u200b]"""
+    rf"|\b(?:without|only|if|unless|except)\b|{DENIAL}"
 )
+_LETTER_A = re.compile(r"(?!^A \w)\bA\b")  # As in "vitamin A", where it is no article.
 _LEAST_SHARE = 0.7
 
 
@@ -40,4 +43,5 @@ class Repeats:
 
 def _wording(sentence: str) -> tuple[list[str], list[str]]:
     words = [stem(word) for word in find_words(sentence) if word not in _FILLERS]
-    return words or [sentence], sorted(_DECISIVE.findall(sentence.lower()))
+    decisive = _DECISIVE.findall(sentence.lower()) + _LETTER_A.findall(sentence.strip())
+    return words or [sentence], sorted(decisive)
