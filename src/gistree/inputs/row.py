@@ -60,10 +60,7 @@ class Row:
         return document
 
     def question(self) -> str | None:
-        question = self._value("question")
-        if question is not None and not isinstance(question, str):
-            raise InputError(f"the question must be a string, not {type(question).__name__}")
-        return question if question and question.strip() else None
+        return checked_question(self._value("question"))
 
     def rating(self) -> float:
         return parse_rating(self._value("rating"))
@@ -90,3 +87,10 @@ class Row:
     def _raise_if_unreadable(self) -> None:
         if self.error:
             raise InputError(self.error)
+
+
+def checked_question(question: object) -> str | None:
+    """A blank question is no question."""
+    if question is not None and not isinstance(question, str):
+        raise InputError(f"the question must be a string, not {type(question).__name__}")
+    return question if question and question.strip() else None

@@ -8,7 +8,7 @@ from typing import Any
 
 from gistree.document import Document
 from gistree.errors import InputError, UsageError
-from gistree.inputs.row import Row
+from gistree.inputs.row import Row, checked_question
 from gistree.limits import MAX_TEXT_CHARACTERS, check_text
 from gistree.runtime.threads import ordered_map, thread_count
 from gistree.summary.baselines import BASELINES
@@ -89,7 +89,7 @@ class Summarizer:
         single = isinstance(text, str | Document | bytes | dict) or not isinstance(text, Iterable)
         documents = _as_documents([text] if single else text)
         summary = Summary(id=documents[0].id, fields=dict(documents[0].fields)) if single else Summary()
-        question = _checked_question(question) or _checked_question(summary.fields.get("question"))
+        question = checked_question(question) or checked_question(summary.fields.get("question"))
         long = sum(len(document.text) for document in documents) > _LONG_TEXT_CHARACTERS
         source = (self._read_long if long else self._read_short)(tuple(map(Passage.of, documents)))
         choices, note = self._choose(source, plain_text(question or "").strip(), budget, unit)
@@ -165,12 +165,6 @@ def _as_documents(texts: Any) -> list[Document]:
     if sum(len(document.text) for document in documents) > MAX_TEXT_CHARACTERS:
         raise InputError(f"the passages together pass the limit of {MAX_TEXT_CHARACTERS:,} characters")
     return documents
-
-
-def _checked_question(question: object) -> str | None:
-    if question is not None and not isinstance(question, str):
-        raise InputError(f"the question must be a string, not {type(question).__name__}")
-    return question if question and question.strip() else None
 
 
 def _words_wanted(source: Source, budget: Budget, ceiling: int | None) -> int:
