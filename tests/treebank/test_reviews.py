@@ -26,7 +26,7 @@ def test_the_scale_runs_from_the_least_rating_to_the_greatest(ratings, scale):
     assert [found.polarity(rating) for rating in (scale[0], sum(scale) / 2, scale[1])] == [-1, 0, 1]
 
 
-@pytest.mark.parametrize("stray", [99, -99, 45, 10, -1])
+@pytest.mark.parametrize("stray", [99, -99, 45, 10, 6, -1])
 def test_a_stray_rating_does_not_squash_the_scale(stray):
     with pytest.raises(InputError, match=f"from 1 to 5, but {stray} occurs too: name the --scale"):
         Scale.of(Counter({1: 100, 2: 50, 3: 100, 4: 100, 5: 300, stray: 2}))

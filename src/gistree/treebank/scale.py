@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gistree.errors import InputError, UsageError
 
 _STRAY_SHARE = 0.02
+_USUAL_TOPS = (5, 10)
 
 
 class Scale(NamedTuple):
@@ -25,13 +26,14 @@ class Scale(NamedTuple):
 
     @classmethod
     def of(cls, ratings: Counter[float]) -> "Scale":
-        """From the least rating to the greatest, unless a stray one, such as 99 or -1, would shift it."""
+        """From the least rating to the greatest, unless a stray one, such as 99, 6 or -1, would shift it."""
         values = sorted(ratings)
         low, high = _first_usual(values, ratings), _first_usual(values[::-1], ratings)
         below, above = values[: values.index(low) + 1], values[values.index(high) :]
         for stray, tail in ((values[0], below), (values[-1], above)):
             gap = max((after - before for before, after in pairwise(tail)), default=0)
-            if low < high and (gap > max(high - low, 4) or stray < 0 < low):
+            past_an_end = stray < 0 < low or (high in _USUAL_TOPS and stray > high)
+            if low < high and (gap > max(high - low, 4) or past_an_end):
                 raise InputError(
                     f"nearly all ratings are from {low:g} to {high:g}, but {stray:g} occurs too: "
                     "name the --scale, and rows outside it are skipped"
