@@ -51,6 +51,20 @@ def test_a_row_may_hold_passages(run):
     assert (record["id"], record["tag"]) == (7, "x")
 
 
+def test_no_field_of_a_row_is_lost(run):
+    rows = [
+        {"text": "It rained.", "summary": "Rain.", "note": "mine"},
+        {"text": "", "note": "mine"},
+        {"text": "It rained.", "passages": []},
+        {"text": "It rained.", "passages": ["Hello."]},
+    ]
+    _, (written, noted, bare, chunked), _ = run("summarize", rows, "-f", "json")
+    assert (written["original_summary"], written["note"]) == ("Rain.", "mine")
+    assert (noted["note"], noted["original_note"]) == ("the text is empty", "mine")
+    assert written["summary"] == bare["summary"] == chunked["summary"] == "It rained."
+    assert chunked["passages"] == ["Hello."]
+
+
 def test_together_gives_one_summary_for_each_question(run):
     rows = [
         {"question": "Why did it close?", "text": "Hello."},

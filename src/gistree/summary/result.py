@@ -59,7 +59,7 @@ class Summary:
         return notebook_html(self)
 
     def to_record(self) -> dict[str, Any]:
-        """The JSON record. The input row's other fields pass through."""
+        """The JSON record. The row's other fields pass through: its `summary` as `original_summary`."""
         record = {
             "id": self.id,
             "question": self.question,
@@ -68,4 +68,8 @@ class Summary:
         }
         if self.note:
             record["note"] = self.note
-        return record | {name: value for name, value in self.fields.items() if name not in record}
+        return record | {
+            f"original_{name}" if name in record else name: value
+            for name, value in self.fields.items()
+            if name not in ("id", "question")
+        }

@@ -7,9 +7,12 @@ from gistree.inputs.row import Row
 
 
 def passages_of(row: Row) -> list[Document] | None:
-    """The row's `passages`, each a string or a record with a `text` and an `id`; None if it has no list."""
+    """The row's `passages`, each a string or a record with a `text` and an `id`.
+
+    None if it has no such list, or has a `text` of its own, beside which they are a field like any other.
+    """
     passages = None if row.error else row.record.get("passages")
-    if not isinstance(passages, list):
+    if not isinstance(passages, list) or row.record.get("text"):
         return None
     documents = []
     for number, passage in enumerate(passages):
