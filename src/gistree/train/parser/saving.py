@@ -75,7 +75,7 @@ def build_from_adapter(adapter: ModelFolder, path: Path) -> None:
     """Fetch an adapter's backbone, merge the two, and write the graphs to `path`."""
     _say(f"first use of this model: fetching {stored_config(adapter).encoder.name} (step 1 of 2)")
     parser = load_parser(adapter)
-    _say(f"converting it for ONNX Runtime, into {path} (step 2 of 2, a few minutes)")
+    _say(f"converting it for ONNX Runtime, into {path} (step 2 of 2, a minute or more)")
     merge_adapters(parser.parts)
     with write_model_folder(path, "parser", adapter.languages, adapter.settings) as folder:
         _export(parser, folder)
