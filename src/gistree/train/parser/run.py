@@ -94,6 +94,8 @@ def _card(
         + f" Of these, {taught:,} are model-labelled by a teacher." * bool(taught),
         f"- {len(parser.labels)} labels of nuclearity and relation.",
     ]
+    if parser.origin or taught:
+        lines.append("- The terms of the model that it started from, or of its teacher, apply to it too.")
     if scores:
         names = [
             name for name in ("segmentation", "span", "nuclearity", "full", "full_fine") if name in scores
