@@ -52,6 +52,16 @@ class Layout:
     groups: tuple[tuple[int, int], ...] = ()
     markup: tuple[tuple[int, int], ...] = ()
 
+    def without_markup(self, text: str, filler: str) -> str:
+        """`text` with `filler` in place of each character of markup, so that offsets hold."""
+        pieces = []
+        done = 0
+        for start, end in sorted(self.markup):
+            start, end = max(start, done), max(end, done)
+            pieces += [text[done:start], filler * (end - start)]
+            done = end
+        return "".join([*pieces, text[done:]])
+
 
 def find_layout(text: str) -> Layout:
     """Find the blocks of plain text or Markdown, in time linear in its length."""

@@ -30,11 +30,7 @@ def plain_text(text: str) -> str:
 
 def visible_text(text: str, layout: Layout) -> str:
     """The plain text, with blanks for its markup."""
-    pieces, done = [], 0
-    for start, end in layout.markup:
-        pieces += [text[done:start], " " * (end - start)]
-        done = end
-    return plain_text("".join(pieces) + text[done:])
+    return plain_text(layout.without_markup(text, " "))
 
 
 def split_sentences(text: str, layout: Layout) -> list[tuple[int, int]]:

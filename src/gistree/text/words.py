@@ -95,7 +95,7 @@ class Words:
 
 def find_words(text: str, layout: Layout, units: Sequence[tuple[int, int]] = ()) -> Words:
     """Split the given `units` of the text, or else its blocks. Each unit gets at least one word."""
-    read = _hide_markup(text, layout)
+    read = layout.without_markup(text, _HIDDEN)
     spans: list[tuple[int, int]] = []
     firsts = []
     for start, end in units or [(block.start, block.end) for block in layout.blocks]:
@@ -127,16 +127,6 @@ def find_words(text: str, layout: Layout, units: Sequence[tuple[int, int]] = ())
     kept = np.flatnonzero(~whole | opens_unit | (position < _WORDS_READ_OF_WHOLE_BLOCK))
     arrays: list[Any] = [array[kept] for array in (starts, cuts, gaps, may_cut, must_cut, opens_unit)]
     return Words([described[index][0] for index in kept.tolist()], *arrays)
-
-
-def _hide_markup(text: str, layout: Layout) -> str:
-    pieces = []
-    done = 0
-    for start, end in sorted(layout.markup):
-        start, end = max(start, done), max(end, done)
-        pieces += [text[done:start], _HIDDEN * (end - start)]
-        done = end
-    return "".join([*pieces, text[done:]])
 
 
 def _find_gaps(
