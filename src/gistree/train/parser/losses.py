@@ -9,6 +9,7 @@ from gistree.parsing.features import Boundary, Outline
 from gistree.parsing.model import edu_tables, parser_inputs, pointer_inputs
 from gistree.parsing.pointing import Step, point_to_edu_ends, point_to_splits
 from gistree.runtime.graph import Array
+from gistree.train.eager import as_tensors
 from gistree.train.loop import device_of
 from gistree.train.parser.config import ParserConfig
 from gistree.train.parser.examples import UNKNOWN, Example
@@ -50,7 +51,7 @@ class JointLoss(nn.Module):
 
         def choose(step: Step) -> Array:
             nonlocal state
-            scores, state = self.parts["pointer"](words, state, **self._tensors(pointer_inputs(step)))
+            scores, state = self.parts["pointer"](words, state, **as_tensors(pointer_inputs(step), self))
             gold = step.best(np.where(is_gold[step.candidates], -step.candidates, -np.inf))
             losses.append(-self._log_probabilities(scores, step)[gold])
             return gold
@@ -62,9 +63,9 @@ class JointLoss(nn.Module):
     def _parser_loss(
         self, head: int, example: Example, words: Tensor, outline: Outline, rng: np.random.Generator
     ) -> Tensor:
-        tables = edu_tables(self.parts[f"edus{head}"](words, **self._tensors(outline.edu_inputs())))
+        tables = edu_tables(self.parts[f"edus{head}"](words, **as_tensors(outline.edu_inputs(), self)))
         splits = np.array([node.bounds for node in example.tree])
-        inputs = self._tensors(outline.split_inputs(splits))
+        inputs = as_tensors(outline.split_inputs(splits), self)
         [scores] = self.parts[f"labels{head}"](tables["vectors"], tables["salient_sums"], **inputs)
         targets = self._tensor(example.label_targets)
         loss = functional.cross_entropy(scores, targets) + self._split_loss(
@@ -97,17 +98,10 @@ class JointLoss(nn.Module):
 
         def choose(step: Step) -> Array:
             nonlocal state, total, count
-            inputs = self._tensors(parser_inputs(step, outline))
+            inputs = as_tensors(parser_inputs(step, outline), self)
             scores, state = self.parts[f"splits{head}"](tables["vectors"], tables["sums"], state, **inputs)
             gold = step.best(-node_of[step.candidates])
-            targets = np.zeros(len(step.candidates), np.float32)
-            targets[gold] = 1
-            for row, node in enumerate(node_of[step.candidates[gold]] if example.split_targets else ()):
-                if example.split_targets and (nodes[node].start, nodes[node].end) == tuple(
-                    step.items[row, :2]
-                ):
-                    for distance, probability in example.split_targets[node].items():
-                        targets[gold[row] + distance] = probability
+            targets = _split_targets(example, step, gold, node_of)
             total = total - (self._log_probabilities(scores, step) * self._tensor(targets)).sum()
             count += len(gold)
             sampled = step.best(scores.detach().cpu().numpy() / 2 + rng.gumbel(size=len(scores)))
@@ -131,5 +125,16 @@ class JointLoss(nn.Module):
     def _tensor(self, array: Array) -> Tensor:
         return torch.as_tensor(array, device=device_of(self.syntax))
 
-    def _tensors(self, arrays: dict[str, Array]) -> dict[str, Tensor]:
-        return {name: self._tensor(array) for name, array in arrays.items()}
+
+def _split_targets(example: Example, step: Step, gold: Array, node_of: Array) -> Array:
+    """One at each gold candidate. Where the span is a node of a teacher's tree, its probabilities instead."""
+    targets = np.zeros(len(step.candidates), np.float32)
+    targets[gold] = 1
+    if not example.split_targets:
+        return targets
+    for row, index in enumerate(node_of[step.candidates[gold]]):
+        node = example.tree.nodes[index]
+        if (node.start, node.end) == tuple(step.items[row, :2]):
+            for distance, probability in example.split_targets[index].items():
+                targets[gold[row] + distance] = probability
+    return targets

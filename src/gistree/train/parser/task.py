@@ -13,7 +13,8 @@ from gistree.evaluation.trees import score
 from gistree.parsing.features import SubwordReader, words_in_window
 from gistree.parsing.parser import Parser
 from gistree.text.windows import cut_windows
-from gistree.train.loop import best_device, device_of, has_bf16
+from gistree.train.eager import as_tensors
+from gistree.train.loop import best_device, has_bf16
 from gistree.train.parser.examples import Example, cut_to_size, make_example, roughened
 from gistree.train.parser.losses import JointLoss
 from gistree.train.parser.trainable import TrainableParser
@@ -80,9 +81,7 @@ class ParserTask:
         positions = np.concatenate(
             [words_in_window(subwords, w)[1] + n * width for n, w in enumerate(windows)]
         )
-        states, tags = encoder(
-            **{name: torch.as_tensor(a, device=device_of(encoder)) for name, a in frame.items()}
-        )
+        states, tags = encoder(**as_tensors(frame, encoder))
         return states.flatten(0, 1)[positions], tags.flatten(0, 1)[positions]
 
     def evaluate(self) -> dict[str, float]:

@@ -20,7 +20,7 @@ from gistree.summary.scores import Scores
 from gistree.summary.source import Source
 from gistree.summary.summarizer import Summarizer
 from gistree.summary.windows import to_arrays
-from gistree.train.eager import as_graph
+from gistree.train.eager import as_graph, as_tensors
 from gistree.train.loop import device_of
 from gistree.train.summarizer.config import SummarizerConfig
 from gistree.train.summarizer.data import TrainingData
@@ -66,7 +66,7 @@ class SummarizerTask:
     def loss(self, batch: list[Example], rng: np.random.Generator) -> Tensor:
         """Each sentence's cross-entropy, as in the paper; then rank, the teacher's score and the focus."""
         arrays = to_arrays([example.window for example in batch]) | _target_arrays(batch)
-        given = {name: torch.as_tensor(array, device=device_of(self.head)) for name, array in arrays.items()}
+        given = as_tensors(arrays, self.head)
         if self.backbone.frozen:
             states = nn.utils.rnn.pad_sequence([self._states(**to_arrays([e.window])) for e in batch], True)
         else:
