@@ -16,8 +16,7 @@ from gistree.inputs.row import Row
 from gistree.inputs.sources import Source as InputFile
 from gistree.summary.rows import passages_of
 from gistree.summary.source import Passage, Source
-
-Range = tuple[int, int]
+from gistree.tree import Range
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from gistree.tree import Tree
 
 
 class Analysis:
-    """The stages of the analysis, each computed when first needed. Given EDUs and sentences are kept."""
+    """Segments a text at once, and parses it when the tree is needed. Given EDUs and sentences are kept."""
 
     def __init__(self, source: Document, model: ParserModel, threads: int = 1) -> None:
         self._source = source
