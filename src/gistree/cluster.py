@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from gistree.errors import GistreeError, UsageError, needs_extra
-from gistree.runtime.threads import ordered_map
+from gistree.runtime.threads import Mapper, ordered_map
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -17,12 +17,6 @@ CONNECT_SECONDS = 10
 WORKER_SECONDS = 120
 BATCH_SIZE = 32
 _BATCHES_PER_THREAD = 4
-
-
-class Mapper(Protocol):
-    """Like `map`: lazy and in order."""
-
-    def __call__(self, function: Callable[[Item], Result], items: Iterable[Item], /) -> Iterator[Result]: ...
 
 
 class ClusterError(GistreeError):

@@ -107,12 +107,16 @@ def test_graphs_agree_with_the_torch_network_read_back_from_them(model, trained)
 
 
 def test_a_student_learns_from_a_teachers_probabilities(bert, trained, tmp_path):
-    texts = [document.text for document in TREES]
+    texts = [TREES[0], *(Document(document.text) for document in TREES)]
     taught = list(taught_documents(texts, str(trained), tmp_path / "taught"))
+    assert taught[0].tree == TREES[0].tree
     assert taught == list(taught_documents(texts, str(trained), tmp_path / "taught"))
     config = load_config(ParserConfig(), overrides=[*SMALL, f"encoder.name={bert}", "encoder.static=true"])
     student = TrainableParser.new(config, Parser(trained).model.settings.labels)
-    assert fit(ParserTask(student, taught, TREES), config.schedule, tmp_path)["full_fine"] == 100
+    task = ParserTask(student, taught, TREES)
+    untrained = task.network.to_teacher.weight.detach().clone()
+    assert fit(task, config.schedule, tmp_path)["full_fine"] == 100
+    assert not torch.allclose(task.network.to_teacher.weight, untrained, atol=0.01)
 
 
 def test_going_on_from_a_model_with_trees_that_have_no_relations(trained, tmp_path):
@@ -134,6 +138,7 @@ def test_an_adapter_is_built_once_on_its_own_backbone(tmp_path, monkeypatch, cap
     shape = transformers.ModernBertConfig(**SHAPE, **tokens, vocab_size=30522, local_attention=8)
     settings = [f"encoder.name={save_backbone(tmp_path / 'backbone', shape)}", "encoder.adapter_rank=4"]
     settings += ["encoder.frozen_layers=1", "encoder.outliers=true", "network.heads=2"]
+    settings += ["network.search_floor=0.01"]
     train_parser(
         TREES,
         [],

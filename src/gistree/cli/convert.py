@@ -14,4 +14,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    return run_rows(args, Row.analysed_document)
+    return run_rows(args, [Row.analysed_document])

@@ -11,7 +11,6 @@ from gistree.inputs.row import Row
 
 if TYPE_CHECKING:
     from gistree.parsing.handle import ParserHandle
-    from gistree.parsing.parser import Parser
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,16 +39,13 @@ def run_parser(args: argparse.Namespace, scope: str | None) -> int:
     from gistree.parsing.handle import ParserHandle
     from gistree.parsing.parser import Parser
 
-    parser = (
-        ParserHandle.of(args.model, scope or "document", args.language)
-        if args.scheduler
-        else Parser(args.model, args.threads, scope or "document", args.language)
-    )
-    return run_rows(
-        args, partial(_analyse, parser, scope is not None), args.threads, scheduler=args.scheduler
-    )
+    if args.scheduler:
+        handle = ParserHandle.of(args.model, scope or "document", args.language)
+        return run_rows(args, [partial(_on_worker, handle, scope is not None)], scheduler=args.scheduler)
+    parser = Parser(args.model, args.threads, scope or "document", args.language)
+    return run_rows(args, [Row.document, *parser.stages(with_tree=scope is not None)], args.threads)
 
 
-def _analyse(parser: "Parser | ParserHandle", with_tree: bool, row: Row) -> Document:
-    loaded = parser.load() if hasattr(parser, "load") else parser
-    return loaded.parse(row.document()) if with_tree else loaded.segment(row.document())
+def _on_worker(handle: "ParserHandle", with_tree: bool, row: Row) -> Document:
+    parser = handle.load()
+    return parser.parse(row.document()) if with_tree else parser.segment(row.document())

@@ -2,9 +2,8 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import partial
 
 from gistree.cli.options import read_options
 from gistree.cli.report import Report
@@ -14,8 +13,7 @@ from gistree.inputs.row import Row
 from gistree.inputs.sources import Source, find_sources
 from gistree.outputs.formats import DOCUMENT_FORMATS, Result
 from gistree.outputs.writers import open_output
-
-__all__ = ["Outcome", "Report", "attempt", "run_rows", "write_results"]
+from gistree.runtime.stages import Stage, staged_map
 
 Outcome = tuple[Row, "Result | InputError"]
 
@@ -26,28 +24,23 @@ class _NothingToWriteError(Exception):
 
 def run_rows(
     args: argparse.Namespace,
-    work: Callable[[Row], Result],
+    stages: Sequence[Stage],
     threads: int | None = 1,
     formats: Sequence[str] = DOCUMENT_FORMATS,
     scheduler: str | None = None,
 ) -> int:
-    """Read the inputs, call `work` on each row, write the results in order, and return the exit code.
+    """Read the inputs, take each row through `stages`, write the results in order, and return the exit code.
 
-    With a `scheduler`, the rows go to a Dask cluster, so `work` must pickle.
+    With a `scheduler`, the rows go to a Dask cluster, so the stages must pickle.
     """
     from gistree.cluster import open_mapper
 
     sources = find_sources(args.inputs)
     rows = read_rows(sources, read_options(args))
     with open_mapper(scheduler, threads) as mapper:
-        return write_results(args, sources, mapper(partial(attempt, work), rows), formats)
-
-
-def attempt(work: Callable[[Row], Result], row: Row) -> Outcome:
-    try:
-        return row, work(row)
-    except InputError as error:
-        return row, error
+        return write_results(
+            args, sources, staged_map(stages, rows, lambda row: row.record.get("text"), mapper), formats
+        )
 
 
 def write_results(

@@ -10,14 +10,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from gistree.cli.options import add_input_arguments, add_model_arguments, add_output_arguments, read_options
-from gistree.cli.rows import Outcome, attempt, write_results
+from gistree.cli.rows import Outcome, run_rows, write_results
 from gistree.document import Document
 from gistree.errors import InputError
 from gistree.inputs.reader import read_rows
 from gistree.inputs.row import Row
 from gistree.inputs.sources import find_sources
 from gistree.outputs.formats import SUMMARY_FORMATS
-from gistree.runtime.threads import ordered_map
 from gistree.summary.budget import Budget
 from gistree.summary.options import METHODS, UNITS
 from gistree.summary.rows import passages_of
@@ -68,17 +67,12 @@ def load_summarizer(args: argparse.Namespace) -> tuple["Summarizer", dict[str, A
 
 
 def run(args: argparse.Namespace) -> int:
-    sources = find_sources(args.inputs)
     summarizer, options = load_summarizer(args)
-    rows = read_rows(sources, read_options(args))
-
-    def summarize(row: Row) -> Outcome:
-        return attempt(lambda row: summarizer.summarize_row(row, args.question, **options), row)
-
-    if args.together:
-        outcomes = _together(rows, args.question, summarizer, options)
-    else:
-        outcomes = ordered_map(summarize, rows, args.threads)
+    if not args.together:
+        stages = [lambda row: summarizer.summarize_row(row, args.question, **options)]
+        return run_rows(args, stages, args.threads, SUMMARY_FORMATS)
+    sources = find_sources(args.inputs)
+    outcomes = _together(read_rows(sources, read_options(args)), args.question, summarizer, options)
     return write_results(args, sources, outcomes, SUMMARY_FORMATS)
 
 

@@ -53,10 +53,11 @@ def run(args: argparse.Namespace) -> int:
         held_out = min(len(train) // 10, _MOST_HELD_OUT)
         dev, train = train[:held_out], train[held_out:]
 
-    texts = [document.text for document in documents if not document.edus and document.text.strip()]
+    texts = [document for document in documents if not document.edus and document.text.strip()]
     if args.teacher:
-        taught = taught_documents(texts, args.teacher, checkpoints / "taught", args.threads)
-        say(f"texts for the teacher to label: {len(texts):,}")
+        taught = taught_documents(train + texts, args.teacher, checkpoints / "taught", args.threads)
+        say(f"texts for the teacher to read: {len(train) + len(texts):,}")
+        train = []
         with Report(False) as progress:
             for document in taught:
                 train.append(document)

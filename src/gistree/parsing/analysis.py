@@ -1,51 +1,66 @@
 """One document's way through a parser model."""
 
 from dataclasses import replace
-from functools import cached_property
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
 from gistree.document import Document, Span, trimmed
 from gistree.limits import check_word_count
 from gistree.parsing.features import Boundary, Outline, sentence_openers
-from gistree.parsing.model import ParserModel, ScoredTree
+from gistree.parsing.model import ParserModel
+from gistree.parsing.trees import ScoredTree
 from gistree.runtime.graph import Array
 from gistree.text.layout import find_layout
 from gistree.text.words import Words, find_words
-from gistree.tree import Tree
+from gistree.tree import Range, Tree
 
 
 class Analysis:
-    """Segments a text at once, and parses it when the tree is needed. Given EDUs and sentences are kept."""
+    """Call `encode`, then `segment`, then ask for `tree`. Given EDUs and sentences are kept."""
 
     def __init__(self, source: Document, model: ParserModel, threads: int = 1) -> None:
         self._source = source
         self._model = model
+        self._threads = threads
         self._layout = find_layout(source.text)
         units = [(unit.start, unit.end) for unit in source.edus or source.sentences]
         self.words: Words = find_words(source.text, self._layout, units)
         check_word_count(len(self.words))
         self.document = replace(source, tree=Tree())
-        if len(self.words):
-            self.states, self.tag_probabilities = model.encode(self.words, threads)
-            self.outline = Outline(self._choose_tags(), self.words.gaps)
-            self.document = self._segmented()
+        self._subwords = model.reader.read(self.words.forms, self.words.gaps) if len(self.words) else None
+        self._tree: ScoredTree | None = None
 
-    @cached_property
+    def encode(self) -> Self:
+        if self._subwords is not None:
+            self.states, self.tag_probabilities = self._model.encode(self._subwords, self._threads)
+        return self
+
+    def segment(self) -> Self:
+        if len(self.words):
+            self.outline = Outline(self._choose_tags(), self.words.gaps)
+            # The EDUs that start a sentence, then the number of EDUs.
+            self.sentence_bounds = np.flatnonzero(self.outline.boundaries >= Boundary.SENTENCE.value).tolist()
+            self.document = self._segmented()
+        return self
+
+    @property
     def tree(self) -> ScoredTree:
         """A tree in which each sentence, and each section or list of Markdown, is a subtree."""
+        if self._tree is None:  # Before Python 3.12, `cached_property` makes all instances wait on one lock.
+            self._tree = self._model.build_tree(self.states, self.outline, self._groups())
+        return self._tree
+
+    def _groups(self) -> list[Range]:
+        groups = list(pairwise(self.sentence_bounds))
+        if not self._layout.groups:
+            return groups
         starts = [edu.start for edu in self.document.edus]
         # Groups are rounded to whole sentences, in case given sentences cut across them.
         bounds = np.array(self.sentence_bounds)
         found = np.searchsorted([starts[bound] for bound in bounds[:-1]], self._layout.groups)
-        groups = [*pairwise(self.sentence_bounds), *bounds[found.astype(int)].tolist()]
-        return self._model.build_tree(self.states, self.outline, groups)
-
-    @cached_property
-    def sentence_bounds(self) -> list[int]:
-        """The EDUs that start a sentence, then the number of EDUs."""
-        return list(np.flatnonzero(self.outline.boundaries >= Boundary.SENTENCE.value).tolist())
+        return [*groups, *bounds[found].tolist()]
 
     def _choose_tags(self) -> Array:
         source, words = self._source, self.words

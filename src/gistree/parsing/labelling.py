@@ -3,9 +3,8 @@
 import numpy as np
 
 from gistree.parsing.features import Boundary, Outline
-from gistree.parsing.model import ScoredTree
-from gistree.parsing.settings import ParserSettings
-from gistree.relations import relation_class
+from gistree.parsing.model import ParserModel
+from gistree.parsing.trees import ScoredTree
 from gistree.runtime.graph import Array
 from gistree.tree import Node
 
@@ -13,12 +12,8 @@ _FLOOR = 1e-4
 
 
 class Labeller:
-    def __init__(self, settings: ParserSettings) -> None:
-        self._settings = settings
-        classes = [
-            f"{nuclearity} {relation_class(relation or '')}" for nuclearity, relation in settings.labels
-        ]
-        self._same_class = np.equal.outer(classes, classes).astype(np.float32)
+    def __init__(self, model: ParserModel) -> None:
+        self._settings, self._same_class = model.settings, model.same_class
 
     def nodes(self, tree: ScoredTree, outline: Outline, tags: Array) -> list[Node]:
         labels = self.best_labels(tree)
@@ -45,17 +40,16 @@ class Labeller:
         """
         start, split, end = tree.splits.T
         split_sure = np.ones(outline.size + 1)
-        for chosen, (_, probabilities) in tree.choices.items():
-            split_sure[chosen] = probabilities.max()
+        split_sure[split] = tree.sure
         edu_sure = np.append(1 - tags[outline.word_bounds[:-1], Boundary.NONE], 1)
         label_sure = tree.labels[np.arange(len(labels)), labels]
         sure = [
             label_sure,
-            split_sure[split],
+            tree.sure,
             split_sure[start] * split_sure[end],
             edu_sure[tree.splits].prod(1),
         ]
-        both = np.clip(label_sure * split_sure[split], _FLOOR, 1 - _FLOOR)
+        both = np.clip(label_sure * tree.sure, _FLOOR, 1 - _FLOOR)
         in_sentence = outline.boundaries[split] == Boundary.EDU.value
         columns = [np.log(both / (1 - both)), *np.log(np.maximum(sure, _FLOOR)), np.log(end - start)]
         return np.array([*columns, in_sentence, end - start == outline.size, np.ones(len(labels))]).T

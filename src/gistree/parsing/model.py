@@ -2,37 +2,28 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from gistree.errors import needs_extra
-from gistree.parsing.features import Boundary, Outline, SubwordReader, words_in_window
-from gistree.parsing.pointing import Step, allowed_splits, point_to_edu_ends, point_to_splits
+from gistree.parsing.features import Boundary, Outline, SubwordReader, Subwords, words_in_window
+from gistree.parsing.pointing import Step, allowed_splits, point_to_edu_ends
 from gistree.parsing.settings import ParserSettings
+from gistree.parsing.trees import ScoredTree, greedy_tree, searched_tree
+from gistree.relations import relation_class
 from gistree.runtime.graph import Array, Graph
 from gistree.runtime.model_folder import ModelFolder
 from gistree.runtime.threads import map_parts
 from gistree.text.windows import Window, cut_windows
-from gistree.text.words import Words
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
 ADAPTER = "tuned.safetensors"
 _NODES_LABELLED_AT_ONCE = 1024
-
-
-@dataclass(frozen=True)
-class ScoredTree:
-    splits: Array
-    """(start, split, end) for each node, in pre-order."""
-    choices: dict[int, tuple[Array, Array]]
-    """By chosen split, the candidates that it was among and their probabilities."""
-    labels: Array
-    """Each node's probabilities over the labels."""
+_MOST_EDUS_SEARCHED = 1000  # The search holds many trees at once.
 
 
 def graph_names(settings: ParserSettings) -> list[str]:
@@ -43,8 +34,12 @@ def graph_names(settings: ParserSettings) -> list[str]:
 class ParserModel:
     def __init__(self, settings: ParserSettings, tokenizer: "Tokenizer", graphs: Mapping[str, Graph]) -> None:
         self.settings = settings
-        self._reader = SubwordReader(tokenizer)
+        self.reader = SubwordReader(tokenizer)
         self._graphs = graphs
+        classes = [
+            f"{nuclearity} {relation_class(relation or '')}" for nuclearity, relation in settings.labels
+        ]
+        self.same_class = np.equal.outer(classes, classes).astype(np.float32)
 
     @classmethod
     def load(cls, folder: ModelFolder) -> "ParserModel":
@@ -53,18 +48,17 @@ class ParserModel:
             folder = _built(folder)
         return cls(settings, folder.tokenizer(), {name: folder.graph(name) for name in graph_names(settings)})
 
-    def encode(self, words: Words, threads: int = 1) -> tuple[Array, Array]:
+    def encode(self, subwords: Subwords, threads: int = 1) -> tuple[Array, Array]:
         """Each word's state, and its probabilities of starting nothing, an EDU or a sentence.
 
         Windows run one at a time, as int8 scales depend on all that is in a batch.
         """
-        subwords = self._reader.read(words.forms, words.gaps)
-        states = np.empty((len(words), self.settings.word_size), np.float32)
-        tags = np.empty((len(words), 3), np.float32)
+        states = np.empty((len(subwords.firsts), self.settings.word_size), np.float32)
+        tags = np.empty((len(subwords.firsts), 3), np.float32)
 
         def encode_window(window: Window) -> None:
             kept, positions = words_in_window(subwords, window)
-            outputs = self._graphs["encoder"](**self._reader.frame(subwords, [window]))
+            outputs = self._graphs["encoder"](**self.reader.frame(subwords, [window]))
             states[kept], tags[kept] = (output[0, positions] for output in outputs)
 
         windows = cut_windows(len(subwords.ids), self.settings.window, self.settings.margin)
@@ -85,35 +79,41 @@ class ParserModel:
         return tags
 
     def build_tree(self, states: Array, outline: Outline, groups: Iterable[tuple[int, int]]) -> ScoredTree:
-        """Parse greedily, with the mean scores of the model's heads."""
-        heads = range(self.settings.heads)
-        inputs = outline.edu_inputs()
-        tables = [edu_tables(self._graphs[f"edus{head}"](words=states, **inputs)) for head in heads]
-        decoder_states = [np.zeros((1, self.settings.state_size), np.float32) for _ in heads]
-        choices = {}
-
-        def choose(step: Step) -> Array:
-            inputs = parser_inputs(step, outline)
-            scores = np.zeros(len(step.candidates), np.float32)
-            for head in heads:
-                run = self._graphs[f"splits{head}"]
-                head_scores, decoder_states[head] = run(state=decoder_states[head], **tables[head], **inputs)
-                scores += head_scores / len(heads)
-            best, probabilities = step.best(scores), step.probabilities(scores)
-            firsts = step.offsets.tolist()
-            for split, first, stop in zip(step.candidates[best], firsts, [*firsts[1:], None], strict=True):
-                choices[int(split)] = step.candidates[first:stop], probabilities[first:stop]
-            return best
-
+        settings, scorer = self.settings, _Heads(self.settings, self._graphs, states, outline)
         candidates = allowed_splits(groups, outline.boundaries)
-        splits = point_to_splits([(0, outline.size)], candidates, choose, self.settings.decoder)
-        labels = np.zeros((len(splits), len(self.settings.labels)), np.float32)
+        if settings.search_floor and outline.size <= _MOST_EDUS_SEARCHED:
+            return searched_tree(outline.size, candidates, scorer, settings.search_floor, self.same_class)
+        return greedy_tree(outline.size, candidates, scorer, settings.decoder)
+
+
+class _Heads:
+    """Scores one text's splits and labels, by the mean of the model's heads."""
+
+    def __init__(
+        self, settings: ParserSettings, graphs: Mapping[str, Graph], states: Array, outline: Outline
+    ) -> None:
+        self._settings, self._graphs, self._outline = settings, graphs, outline
+        heads, inputs = range(settings.heads), outline.edu_inputs()
+        self._tables = [edu_tables(graphs[f"edus{head}"](words=states, **inputs)) for head in heads]
+        self._states = [np.zeros((1, settings.state_size), np.float32) for _ in heads]
+
+    def splits(self, step: Step) -> Array:
+        inputs = parser_inputs(step, self._outline)
+        scores = np.zeros(len(step.candidates), np.float32)
+        for head, tables in enumerate(self._tables):
+            run = self._graphs[f"splits{head}"]
+            head_scores, self._states[head] = run(state=self._states[head], **tables, **inputs)
+            scores += head_scores
+        return scores / len(self._tables)
+
+    def labels(self, splits: Array) -> Array:
+        labels = np.zeros((len(splits), len(self._settings.labels)), np.float32)
         for first in range(0, len(splits), _NODES_LABELLED_AT_ONCE):
             batch = slice(first, first + _NODES_LABELLED_AT_ONCE)
-            inputs = outline.split_inputs(splits[batch])
-            for head in heads:
-                labels[batch] += softmax(self._graphs[f"labels{head}"](**tables[head], **inputs)[0])
-        return ScoredTree(splits, choices, labels / len(heads))
+            inputs = self._outline.split_inputs(splits[batch])
+            for head, tables in enumerate(self._tables):
+                labels[batch] += softmax(self._graphs[f"labels{head}"](**tables, **inputs)[0])
+        return labels / len(self._tables)
 
 
 def pointer_inputs(step: Step) -> dict[str, Array]:

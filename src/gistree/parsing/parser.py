@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from gistree.parsing.labelling import Labeller
 from gistree.parsing.model import ParserModel
 from gistree.runtime.graph import Array
 from gistree.runtime.model_folder import ModelFolder
+from gistree.runtime.stages import Stage, staged_map
 from gistree.runtime.threads import ordered_map, thread_count
 from gistree.text.language import check_language
 from gistree.tree import Tree
@@ -50,7 +52,7 @@ class Parser:
             self._languages = () if language else folder.languages
             model = ParserModel.load(folder)
         self.model = model
-        self._labeller = Labeller(model.settings)
+        self._labeller = Labeller(model)
 
     def parse(self, source: str | Document) -> Document:
         """Parse a text. A document keeps its id, fields, EDUs and sentences."""
@@ -62,7 +64,14 @@ class Parser:
         """Parse a stream of texts on all threads, and yield them in order."""
         if isinstance(sources, str):
             raise UsageError("pipe takes many texts; use parse for one")
-        return ordered_map(self.parse, sources, self.threads)
+        mapper = partial(ordered_map, threads=self.threads)
+        outcomes = staged_map(self.stages(), sources, lambda source: getattr(source, "text", source), mapper)
+        return (_raised(result) for _, result in outcomes)
+
+    def stages(self, with_tree: bool = True) -> list[Stage]:
+        """The steps from a text to its document, for `runtime.stages`."""
+        last = self.finish if with_tree else attrgetter("document")
+        return [self._read, Analysis.encode, Analysis.segment, last]
 
     def segment(self, source: str | Document) -> Document:
         """Find EDUs and sentences, but no tree."""
@@ -78,7 +87,10 @@ class Parser:
         return analysis.document, sums / np.diff(bounds)[:, None].astype(np.float32)
 
     def analyse(self, source: str | Document) -> Analysis:
-        """Check, encode and segment a text, and keep the stages."""
+        """Check, encode and segment a text, and keep what each step found."""
+        return self._read(source).encode().segment()
+
+    def _read(self, source: str | Document) -> Analysis:
         if not isinstance(source, str | Document):
             raise InputError(f"expected a str or a Document, not {type(source).__name__}")
         document = Document(source) if isinstance(source, str) else source
@@ -98,6 +110,12 @@ class Parser:
         if self.scope == "sentence":
             nodes = [node for node in nodes if analysis.outline.boundaries[node.bounds[1]] == Boundary.EDU]
         return replace(analysis.document, tree=Tree(size, tuple(nodes)))
+
+
+def _raised(result: Document | InputError) -> Document:
+    if isinstance(result, InputError):
+        raise result
+    return result
 
 
 _shared_parser = lru_cache(maxsize=4)(Parser)

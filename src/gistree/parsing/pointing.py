@@ -12,6 +12,9 @@ import numpy as np
 
 from gistree.runtime.graph import Array
 
+Item = tuple[int, int, int, int, int]
+"""A span's start and end, the last EDUs of its parent and its left sibling, and its `Step.previous`."""
+
 ABSENT = -1
 _MAX_EDU_WORDS = 200
 _WIDEST_FREE_SPAN = 400
@@ -84,12 +87,11 @@ def point_to_splits(
 ) -> Array:
     """Split spans of EDUs top-down. Returns (start, split, end) for every node, in pre-order.
 
-    An item is a span's start and end, then the last EDUs of its parent and its left sibling. The `stack`
-    decoder is the paper's: depth first, its state passing from each span to the next. The `path` decoder
-    passes the state from parent to child, so that a whole level is one step.
+    The `stack` decoder is the paper's: depth first, its state passing from each span to the next. The `path`
+    decoder passes the state from parent to child, so that a whole level is one step.
     """
     nodes: list[tuple[int, int, int]] = []
-    stack: list[tuple[int, int, int, int, int]] = []
+    stack: list[Item] = []
 
     def push(start: int, end: int, parent: int, sibling: int, previous: int) -> None:
         if end - start == 2:
@@ -105,9 +107,14 @@ def point_to_splits(
         for row, split in enumerate(step.candidates[choose(step)].tolist()):
             start, end = rows[row][:2]
             nodes.append((start, split, end))
-            push(split, end, end - 1, split - 1, row)
-            push(start, split, end - 1, ABSENT, row)
+            for item in child_items(start, split, end, row):
+                push(*item)
     return np.array(sorted(nodes, key=lambda node: (node[0], -node[2])), np.int64).reshape(-1, 3)
+
+
+def child_items(start: int, split: int, end: int, row: int) -> tuple[Item, Item]:
+    """The right and the left side of a split that was made in `row` of a step."""
+    return (split, end, end - 1, split - 1, row), (start, split, end - 1, ABSENT, row)
 
 
 def allowed_splits(groups: Iterable[tuple[int, int]], boundaries: Array) -> Callable[[int, int], Array]:

@@ -20,6 +20,7 @@ class ParserSettings:
     window: int
     margin: int
     calibration: list[float] | None = None
+    search_floor: float = 0.0
 
     @classmethod
     def from_manifest(cls, settings: dict[str, Any]) -> "ParserSettings":

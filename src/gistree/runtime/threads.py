@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from gistree.errors import UsageError
 
@@ -15,6 +15,12 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _QUEUED_PER_THREAD = 8
+
+
+class Mapper(Protocol):
+    """Like `map`: lazy and in order."""
+
+    def __call__(self, function: Callable[[Item], Result], items: Iterable[Item], /) -> Iterator[Result]: ...
 
 
 def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:

@@ -8,13 +8,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from gistree.cluster import Mapper, open_mapper
+from gistree.cluster import open_mapper
 from gistree.document import Document
 from gistree.errors import InputError, UsageError, needs_extra
 from gistree.inputs.sources import PathLike
 from gistree.parsing.handle import ParserHandle
 from gistree.runtime.graph import Array
 from gistree.runtime.model_folder import check_replaceable
+from gistree.runtime.threads import Mapper
 from gistree.treebank.mil import fit_and_check
 from gistree.treebank.progress import Progress
 from gistree.treebank.reviews import Review, Reviews, read_reviews

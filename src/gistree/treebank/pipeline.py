@@ -9,11 +9,12 @@ from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gistree.cluster import Mapper, open_mapper
+from gistree.cluster import open_mapper
 from gistree.document import Document
 from gistree.errors import InputError, UsageError
 from gistree.inputs.sources import PathLike
 from gistree.outputs.formats import dumps
+from gistree.runtime.threads import Mapper
 from gistree.treebank.fitting import fit_sentiment, segmenter_of
 from gistree.treebank.folder import TreebankFolder
 from gistree.treebank.progress import Progress

@@ -20,7 +20,7 @@ def fit_calibration(
     """Logistic weights over `Labeller.evidence`."""
     if sum(len(gold.tree) for gold in dev) < _FEWEST_NODES:
         return None
-    labeller = Labeller(parser.model.settings)
+    labeller = Labeller(parser.model)
     rows, right = [], []
     for gold, analysis in zip(dev, analyses, strict=True):
         predicted = parser.finish(analysis)

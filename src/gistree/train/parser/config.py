@@ -34,10 +34,13 @@ class NetworkConfig:
     edu_size: int = 256
     state_size: int = 128
     dropout: float = 0.25
+    search_floor: float = 0.0
 
     def __post_init__(self) -> None:
         if min(self.heads, self.state_size, self.edu_size // 2) < 1 or self.edu_size % 2 or self.dropout >= 1:
             raise UsageError("in [network], counts must be 1 or more, edu_size even, and dropout below 1")
+        if self.search_floor and (self.decoder == "stack" or self.search_floor < 0.001):
+            raise UsageError("network.search_floor needs the path decoder, and must be 0 or at least 0.001")
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class LossConfig:
     syntax: float = 2.0
     nucleus: float = 0.3
     explore: float = 0.15
+    states: float = 10.0
 
 
 @dataclass(frozen=True)

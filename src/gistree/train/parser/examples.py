@@ -36,9 +36,12 @@ class Example:
     """A row for each node."""
     split_targets: list[dict[int, float]] | None
     """For each node, a teacher's probabilities for other splits, by their distance from the node's own."""
+    teacher_states: str | None
+    """The file of a teacher's states, which are too many to keep in memory."""
+    state_rows: Array
 
     def words(self, kept: Array) -> "Example":
-        names = ("gaps", "may_cut", "tags", "tag_targets", "syntax")
+        names = ("gaps", "may_cut", "tags", "tag_targets", "syntax", "state_rows")
         arrays = {name: getattr(self, name)[kept] for name in names}
         return replace(self, forms=list(compress(self.forms, kept)), **arrays)
 
@@ -73,9 +76,11 @@ def make_example(document: Document, labels: dict[Label, int], syntax_names: dic
                 row[labels[nuclearity, relation]] = probability
             row /= row.sum()
         split_targets = [dict(choices) for choices in teacher["splits"]]
-    return Example(
-        words.forms, words.gaps, words.may_cut, tags, tag_targets, syntax, tree, label_targets, split_targets
-    )
+    states = document.fields.get("teacher_states")
+    if states and len(np.load(states, "r")) != len(words):  # Rarely, the teacher's EDUs cut a word in two.
+        states = None
+    by_word = (words.forms, words.gaps, words.may_cut, tags, tag_targets, syntax)
+    return Example(*by_word, tree, label_targets, split_targets, states, np.arange(len(words)))
 
 
 def cut_to_size(example: Example, longest: int) -> Iterator[Example]:

@@ -18,7 +18,9 @@ from gistree.train.parser.examples import UNKNOWN, Example
 class JointLoss(nn.Module):
     """Holds the network, and the output layers of the side tasks, which are not exported."""
 
-    def __init__(self, parts: nn.ModuleDict, config: ParserConfig, labels: int, syntax_names: int) -> None:
+    def __init__(
+        self, parts: nn.ModuleDict, config: ParserConfig, labels: int, syntax_names: int, teacher_size: int
+    ) -> None:
         super().__init__()
         self.parts = parts
         self.config = config
@@ -26,6 +28,7 @@ class JointLoss(nn.Module):
         self.roles = nn.ModuleList(
             nn.Linear(config.network.edu_size, labels) for _ in range(config.network.heads)
         )
+        self.to_teacher = nn.Linear(config.encoder.word_size, teacher_size) if teacher_size else None
 
     def forward(self, example: Example, words: Tensor, tags: Tensor, rng: np.random.Generator) -> Tensor:
         weights = self.config.loss
@@ -38,6 +41,9 @@ class JointLoss(nn.Module):
             loss = loss + weights.syntax * functional.cross_entropy(
                 scores, self._tensor(example.syntax.ravel())
             )
+        if weights.states and self.to_teacher and example.teacher_states:
+            states = self._tensor(np.load(example.teacher_states, "r")[example.state_rows]).float()
+            loss = loss + weights.states * functional.mse_loss(self.to_teacher(words), states)
         if weights.parser and example.tree.nodes:
             heads = range(self.config.network.heads)
             losses = [self._parser_loss(head, example, words, outline, rng) for head in heads]

@@ -67,9 +67,9 @@ def _continued(parser: TrainableParser, config: ParserConfig, labels: list[Label
     """Keep the model's labels if they cover the data's; otherwise, start new output layers."""
     old = parser.config
     same_encoder = replace(old.encoder, window=config.encoder.window, margin=config.encoder.margin)
-    if (same_encoder, replace(old.network, dropout=0)) != (
+    if (same_encoder, replace(old.network, dropout=0, search_floor=0)) != (
         config.encoder,
-        replace(config.network, dropout=0),
+        replace(config.network, dropout=0, search_floor=0),
     ):
         raise UsageError("a run that starts --from a model cannot change its [encoder] or [network]")
     if set(labels) <= set(parser.labels):

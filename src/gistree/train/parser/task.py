@@ -37,7 +37,9 @@ class ParserTask:
         self._reader = SubwordReader(parser.tokenizer)
         self._mask = parser.tokenizer.token_to_id("[MASK]") or parser.tokenizer.token_to_id("<mask>")
 
-        self.network = JointLoss(parser.parts, self._config, len(labels), len(syntax_names))
+        taught = (np.load(each.teacher_states, "r") for each in self._examples if each.teacher_states)
+        teacher_size = next((states.shape[1] for states in taught), 0)
+        self.network = JointLoss(parser.parts, self._config, len(labels), len(syntax_names), teacher_size)
         self.backbone: torch.nn.Module = parser.parts["encoder"].get_submodule("backbone")
         if has_bf16(best_device()):  # Spares casting the frozen weights at every step.
             for module in self.backbone.modules():

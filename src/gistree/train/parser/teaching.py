@@ -1,9 +1,10 @@
-"""Distillation: a teacher parses plain text, and its probabilities become a student's targets."""
+"""Distillation: a teacher parses plain text, and its states and probabilities become a student's targets."""
 
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from gistree.document import Document
 from gistree.formats.record import from_record, to_record
 from gistree.outputs.atomic import atomic_write
+from gistree.parsing.analysis import Analysis
 from gistree.parsing.parser import Parser
 from gistree.runtime.model_folder import ModelFolder
 from gistree.runtime.threads import ordered_map
@@ -21,26 +23,36 @@ _SMALLEST_PROBABILITY = 0.005
 
 
 def taught_documents(
-    texts: Iterable[str], teacher: str, cache: Path, threads: int | None = None
+    documents: Iterable[Document], teacher: str, cache: Path, threads: int | None = None
 ) -> Iterator[Document]:
-    """Parse the texts in pieces of about 700 words. Each is kept in `cache`, so that no work is repeated."""
+    """The documents, with the path of the teacher's word states in the field `teacher_states`.
+
+    Those without EDUs are parsed, in pieces of about 700 words. All is kept in `cache`, so that no work is
+    repeated.
+    """
     parser = Parser(teacher, threads=1, language="any")
     salt = ModelFolder.open(teacher, "parser").fingerprint
     cache.mkdir(parents=True, exist_ok=True)
 
-    def cached(piece: str) -> Document:
-        path = cache / f"{hashlib.sha256(ascii((salt, piece)).encode()).hexdigest()[:24]}.json"
-        if not path.exists():
-            with atomic_write(path) as file:
-                json.dump(to_record(teach(parser, piece)), file)
-        return from_record(json.loads(path.read_bytes()))
+    def cached(document: Document) -> Document:
+        key = (salt, document.text, *map(tuple, document.edus))
+        record = cache / f"{hashlib.sha256(ascii(key).encode()).hexdigest()[:24]}.json"
+        states = record.with_suffix(".npy")
+        if not record.exists():
+            analysis = parser.analyse(document)
+            if not analysis.document.edus:
+                return document
+            np.save(states, analysis.states.astype(np.float16))
+            with atomic_write(record) as file:
+                json.dump(None if document.edus else to_record(_labelled(parser, analysis)), file)
+        taught = document if document.edus else from_record(json.loads(record.read_bytes()))
+        return replace(taught, fields={**taught.fields, "teacher_states": str(states)})
 
-    return ordered_map(cached, (piece for text in texts for piece in _pieces(text)), threads)
+    return ordered_map(cached, chain.from_iterable(map(_pieces, documents)), threads)
 
 
-def teach(parser: Parser, text: str) -> Document:
+def _labelled(parser: Parser, analysis: Analysis) -> Document:
     """A parsed document whose field `teacher` holds the probabilities behind each uncertain decision."""
-    analysis = parser.analyse(text)
     if len(analysis.document.edus) < 2:
         return analysis.document
     tree, tags = analysis.tree, analysis.tag_probabilities.astype(float).round(3)
@@ -49,8 +61,8 @@ def teach(parser: Parser, text: str) -> Document:
     )
     labels = parser.model.settings.labels
     splits = []
-    for split in tree.splits[:, 1].tolist():
-        candidates, probabilities = tree.choices.get(split, (np.array([split]), np.ones(1)))
+    for start, split, end in tree.splits.tolist():
+        candidates, probabilities = tree.choices.get((start, end), (np.array([split]), np.ones(1)))
         splits.append([[int(candidates[index]) - split, share] for index, share in _likely(probabilities)])
     teacher = {
         "boundaries": [[int(analysis.words.starts[word]), *tags[word]] for word in np.flatnonzero(unsure)],
@@ -65,11 +77,14 @@ def _likely(probabilities: np.ndarray) -> list[tuple[int, float]]:
     return [(index, round(float(probabilities[index]), 3)) for index in indexes]
 
 
-def _pieces(text: str) -> Iterator[str]:
-    """Runs of whole blocks."""
+def _pieces(document: Document) -> Iterator[Document]:
+    """Runs of whole blocks, unless the document has its EDUs."""
+    if document.edus:
+        yield document
+        return
     start = 0
-    for block in find_layout(text).blocks:
+    for block in find_layout(document.text).blocks:
         if block.start - start >= _PIECE_CHARACTERS:
-            yield text[start : block.start]
+            yield Document(document.text[start : block.start])
             start = block.start
-    yield text[start:]
+    yield Document(document.text[start:])

@@ -47,6 +47,7 @@ class TrainableParser:
             window=encoder.window,
             margin=encoder.margin,
             calibration=self.calibration,
+            search_floor=network.search_floor,
         )
 
     def runnable(self) -> ParserModel:
