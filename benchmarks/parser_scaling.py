@@ -7,13 +7,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from itertools import islice
 from pathlib import Path
+
+from workloads import GISTREE, first_words, paragraphs, read_texts, short_texts
 
 from gistree import Parser
 from gistree.runtime.threads import usable_cores
-
-GISTREE = [sys.executable, "-m", "gistree"]
 
 
 def measured(*command):
@@ -22,13 +21,6 @@ def measured(*command):
     code += "s.run(sys.argv[1:], stdout=s.DEVNULL, check=True); "
     code += "print(time.perf_counter() - t, r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss / 1024)"
     return tuple(map(float, subprocess.check_output([sys.executable, "-S", "-c", code, *command]).split()))
-
-
-def first_words(texts, count):
-    for text in texts:
-        if count > 0:
-            yield text
-        count -= len(text.split())
 
 
 def share_outside_encoder(model, texts):
@@ -54,16 +46,15 @@ def main():
     options.add_argument("articles", type=Path, help="a folder of English .txt files, 200,000 words or more")
     options.add_argument("--model", default="fast")
     args = options.parse_args()
-    articles = [path.read_text(encoding="utf-8") for path in sorted(args.articles.rglob("*.txt"))]
-    paragraphs = [line for text in articles for line in text.splitlines() if line.strip()]
-    short = list(islice((line for line in paragraphs if 8 <= len(line.split()) <= 50), 1500))
+    articles = read_texts(args.articles)
+    short = short_texts(articles, 2000)
     inputs = {
         "one sentence": ["It rained, so we left."],
         "short texts": short,
         "articles, 20,000 words": list(first_words(articles, 20_000)),
         "articles, 200,000 words": list(first_words(articles, 200_000)),
-        "one text of 20,000 words": ["\n\n".join(first_words(paragraphs, 20_000))],
-        "one text of 200,000 words": ["\n\n".join(first_words(paragraphs, 200_000))],
+        "one text of 20,000 words": ["\n\n".join(first_words(paragraphs(articles), 20_000))],
+        "one text of 200,000 words": ["\n\n".join(first_words(paragraphs(articles), 200_000))],
     }
     for name, command in {
         "import gistree": [sys.executable, "-c", "import gistree"],
@@ -85,7 +76,7 @@ def main():
             print(f"{name:<26}{threads} cores {seconds:>8.2f} s {memory:>6.0f} MB{rate}", flush=True)
             start_up = start_up or seconds
     for name in ("short texts", "articles, 20,000 words"):
-        print(f"outside the encoder, {name}: {share_outside_encoder(args.model, inputs[name][:400]):.0%}")
+        print(f"outside the encoder, {name}: {share_outside_encoder(args.model, inputs[name]):.0%}")
 
 
 if __name__ == "__main__":

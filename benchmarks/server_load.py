@@ -2,7 +2,7 @@
 
     python benchmarks/server_load.py TEXTS
 
-TEXTS is a folder of .txt files. The output is the table in docs/server.md. The exit code is 1 if any
+TEXTS is a folder of .txt files. The output is the table in docs/performance.md. The exit code is 1 if any
 request failed or any reply differed from the command line's.
 """
 
@@ -19,22 +19,20 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
-import psutil
+from workloads import GISTREE, read_texts, running_server
 
 import gistree
 from gistree.outputs.formats import dumps
 
-GISTREE = [sys.executable, "-m", "gistree"]
 MEAN_WORDS = 200
 
 
 def sample_rows(folder: Path, count: int) -> list[dict[str, str]]:
     """Openings of random files, from one sentence to a page or two long."""
     rng = random.Random(0)
-    paths = sorted(path for path in folder.rglob("*.txt") if not path.name.startswith("LICENSE"))
     rows = []
-    for path in rng.choices(paths, k=count):
-        words = re.findall(r"\S+\s*", path.read_text(encoding="utf-8")[:20_000])
+    for whole in rng.choices(read_texts(folder), k=count):
+        words = re.findall(r"\S+\s*", whole[:20_000])
         text = "".join(words[: 10 + int(rng.expovariate(1 / MEAN_WORDS))])
         rows.append({"text": text, "question": f"What about {' '.join(text.split()[-4:])}?"})
     return rows
@@ -92,9 +90,7 @@ def main() -> int:
     cases = list(zip(bodies, output.splitlines(keepends=True), strict=True))
     batch = batch_rate(args.command, rows, args.seconds / 8)
 
-    server = psutil.Popen([*GISTREE, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True)
-    try:
-        port = int(re.findall(r"127\.0\.0\.1:(\d+)", server.stderr.readline())[0])
+    with running_server() as (server, port):
         start = time.perf_counter()
         with ThreadPoolExecutor(args.clients) as pool:
             firsts = [len(cases) * number // args.clients for number in range(args.clients)]
@@ -107,9 +103,6 @@ def main() -> int:
                 memory.append(f"{server.memory_info().rss / 1e6:.0f}")
             latencies, outcomes = zip(*(entry for log in logs for entry in log), strict=True)
         rate = len(outcomes) / (time.perf_counter() - start)
-    finally:
-        server.terminate()
-        server.wait()
 
     median, slow = np.percentile(latencies, [50, 99]) * 1000
     words = np.mean([len(row["text"].split()) for row in rows])

@@ -19,9 +19,11 @@ def interval(counts: Floats, statistic: Callable[[Floats], Floats], seed: int = 
     generator = np.random.default_rng(seed)
     size = len(counts)
     step = max(1, _CELLS_AT_ONCE // counts.size)
-    values = [
-        statistic(counts[generator.integers(size, size=(min(step, RESAMPLES - done), size))].sum(1))
+    columns = np.ascontiguousarray(counts.T)  # Sums along memory are several times as fast.
+    draws = (
+        generator.integers(size, size=(min(step, RESAMPLES - done), size))
         for done in range(0, RESAMPLES, step)
-    ]
+    )
+    values = [statistic(columns.take(drawn, axis=1).sum(axis=2).T) for drawn in draws]
     low, high = np.percentile(np.concatenate(values), [2.5, 97.5])
     return float(low), float(high)

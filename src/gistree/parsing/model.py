@@ -46,7 +46,8 @@ class ParserModel:
         settings = ParserSettings.from_manifest(folder.settings)
         if ADAPTER in folder.checksums:
             folder = _built(folder)
-        return cls(settings, folder.tokenizer(), {name: folder.graph(name) for name in graph_names(settings)})
+        graphs = {name: folder.graph(name, keep_memory=name == "encoder") for name in graph_names(settings)}
+        return cls(settings, folder.tokenizer(), graphs)
 
     def encode(self, subwords: Subwords, threads: int = 1) -> tuple[Array, Array]:
         """Each word's state, and its probabilities of starting nothing, an EDU or a sentence.

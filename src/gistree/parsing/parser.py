@@ -60,12 +60,14 @@ class Parser:
 
     __call__ = parse
 
-    def pipe(self, sources: Iterable[str | Document]) -> Iterator[Document]:
-        """Parse a stream of texts on all threads, and yield them in order."""
+    def pipe(self, sources: Iterable[str | Document], with_tree: bool = True) -> Iterator[Document]:
+        """Parse, or only segment, a stream of texts on all threads, and yield them in order."""
         if isinstance(sources, str):
             raise UsageError("pipe takes many texts; use parse for one")
         mapper = partial(ordered_map, threads=self.threads)
-        outcomes = staged_map(self.stages(), sources, lambda source: getattr(source, "text", source), mapper)
+        outcomes = staged_map(
+            self.stages(with_tree), sources, lambda source: getattr(source, "text", source), mapper
+        )
         return (_raised(result) for _, result in outcomes)
 
     def stages(self, with_tree: bool = True) -> list[Stage]:

@@ -14,22 +14,23 @@ Graph = Callable[..., Sequence[Array]]
 """Takes arrays by name and returns its outputs in order. Training wraps torch modules to match."""
 
 
-def load_graph(source: str | bytes) -> Graph:
+def load_graph(source: str | bytes, keep_memory: bool = False) -> Graph:
     """Load a graph that runs on the calling thread.
 
     Callers give each core its own window, which scales better than splitting matrix products, and keeps
-    results the same for any thread count.
+    results the same for any thread count. `keep_memory` saves a twentieth of the time, but holds on to what
+    the largest input needed, so it is for graphs whose inputs are bounded.
     """
-    return _load(source, unsigned_weights=_signed_weights_saturate())
+    return _load(source, unsigned_weights=_signed_weights_saturate(), keep_memory=keep_memory)
 
 
-def _load(source: str | bytes, unsigned_weights: bool) -> Graph:
+def _load(source: str | bytes, unsigned_weights: bool, keep_memory: bool = False) -> Graph:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
     options.enable_mem_pattern = False  # It keeps a plan for every input shape.
-    options.enable_cpu_mem_arena = False  # It keeps the peak of the longest text for good.
+    options.enable_cpu_mem_arena = keep_memory
     options.add_session_config_entry("session.x64quantprecision", str(int(unsigned_weights)))
     slow_fusions = ["SkipLayerNormFusion"]  # Its kernel takes several times as long as the two it replaces.
     session = onnxruntime.InferenceSession(

@@ -61,11 +61,13 @@ class ModelFolder:
             raise ModelError(f"the model '{self.path}' is damaged: {name} does not match its checksum")
         return data
 
-    def graph(self, name: str) -> "Graph":
+    def graph(self, name: str, keep_memory: bool = False) -> "Graph":
         from gistree.runtime.graph import load_graph
 
         self.read(f"{name}.onnx")
-        return load_graph(str(self.path / f"{name}.onnx"))  # A session would hold on to the bytes.
+        return load_graph(
+            str(self.path / f"{name}.onnx"), keep_memory
+        )  # A session would hold on to the bytes.
 
     def tokenizer(self) -> "Tokenizer":
         from tokenizers import Tokenizer

@@ -42,10 +42,10 @@ def thread_count(threads: int | None) -> int:
 
 
 def map_parts(function: Callable[[Item], Result], parts: Sequence[Item], threads: int) -> list[Result]:
-    """Map the parts of one job. All jobs share `threads` threads, however many run at once."""
+    """Map the parts of one job. All jobs share `threads` threads, and take turns on them."""
     if threads == 1 or len(parts) == 1:
         return list(map(function, parts))
-    return list(_shared_pool(threads, os.getpid()).map(function, parts))
+    return list(_in_order(_shared_pool(threads, os.getpid()), function, parts, 2 * threads))
 
 
 @cache
@@ -63,21 +63,27 @@ def ordered_map(
         yield from map(function, items)
         return
     pool = ThreadPoolExecutor(threads)
-    pending: deque[Future[Result]] = deque()
-    source = iter(items)
     try:
-        while True:
-            try:
-                pending.append(pool.submit(function, next(source)))
-            except StopIteration:
-                break
-            except Exception as error:  # What was read before the source failed is still delivered.
-                pending.append(Future())
-                pending[-1].set_exception(error)
-                break
-            while pending and (pending[0].done() or len(pending) >= threads * _QUEUED_PER_THREAD):
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield from _in_order(pool, function, items, threads * _QUEUED_PER_THREAD)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _in_order(
+    pool: ThreadPoolExecutor, function: Callable[[Item], Result], items: Iterable[Item], most_queued: int
+) -> Iterator[Result]:
+    pending: deque[Future[Result]] = deque()
+    source = iter(items)
+    while True:
+        try:
+            pending.append(pool.submit(function, next(source)))
+        except StopIteration:
+            break
+        except Exception as error:  # What was read before the source failed is still delivered.
+            pending.append(Future())
+            pending[-1].set_exception(error)
+            break
+        while pending and (pending[0].done() or len(pending) >= most_queued):
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from gistree.document import Document
 from gistree.errors import InputError
 from gistree.inputs.json_rows import json_row
 from gistree.inputs.options import ReadOptions
@@ -17,6 +18,8 @@ from gistree.parsing.parser import SCOPES, Parser
 from gistree.render.html import frame
 from gistree.render.tree_view import tree_view
 from gistree.runtime.model_folder import ModelFolder
+from gistree.runtime.threads import thread_count
+from gistree.server.lanes import LONGEST_SHORT_BODY
 from gistree.server.schema import SERVED_METHODS
 from gistree.server.settings import Settings
 from gistree.summary.options import UNITS
@@ -32,21 +35,22 @@ _TEXT_KEYS = ("text", "passages", "edus", "sentences")
 class Operations:
     """Each method takes a row's fields, removes the options among them, and gives the reply's text.
 
-    Every model runs on its caller's thread. With a pool of its own, a short text would wait there
-    behind all the windows of a long one.
+    Only a long text is spread over the cores. All else runs on its caller's thread, so that it does not wait
+    behind a long text's windows.
     """
 
     def __init__(self, settings: Settings) -> None:
         self._model = settings.model
         self._language = settings.language
         self._model_languages = ModelFolder.open(settings.model, "parser").languages
-        loaded = Parser(settings.model, threads=1)
+        self._threads = thread_count(settings.threads)
+        loaded = Parser(settings.model)
 
         @cache
-        def parser(scope: str, language: str | None) -> Parser:
+        def parser(scope: str, language: str | None, threads: int) -> Parser:
             """A parser that is handed a loaded model checks no language."""
-            each = Parser(loaded.model, threads=1) if language else copy(loaded)
-            each.scope = scope
+            each = Parser(loaded.model) if language else copy(loaded)
+            each.scope, each.threads = scope, threads
             return each
 
         self._parser = parser
@@ -61,12 +65,12 @@ class Operations:
         self.summarize(dict(row))
 
     def parse(self, fields: Fields) -> str:
-        parser = self._parser(take_choice(fields, "scope", SCOPES), self._language_of(fields))
-        return dumps(parser.parse(self._row(fields).document()), "json")
+        parser, document = self._parser_for(fields, take_choice(fields, "scope", SCOPES))
+        return dumps(parser.parse(document), "json")
 
     def segment(self, fields: Fields) -> str:
-        parser = self._parser("document", self._language_of(fields))
-        return dumps(parser.segment(self._row(fields).document()), "json")
+        parser, document = self._parser_for(fields, "document")
+        return dumps(parser.segment(document), "json")
 
     def summarize(self, fields: Fields) -> str:
         return dumps(self._summary(fields), "json")
@@ -81,6 +85,11 @@ class Operations:
         summary = self._summary(fields | {"text": document.text, "passages": None})
         view = tree_view(document, [(span.start, span.end) for span in summary.spans], open_diagram=False)
         return json.dumps({"summary": summary.text, "note": summary.note, "html": frame(view)})
+
+    def _parser_for(self, fields: Fields, scope: str) -> tuple[Parser, Document]:
+        language, document = self._language_of(fields), self._row(fields).document()
+        threads = self._threads if len(document.text) > LONGEST_SHORT_BODY else 1
+        return self._parser(scope, language, threads), document
 
     def _summary(self, fields: Fields) -> Summary:
         summarizer = self._summarizer(
