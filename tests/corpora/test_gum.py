@@ -16,7 +16,7 @@ SENTENCES = [
             ("4", ".", "_"),
         ],
     ),
-    ("# sent_id = 3", [("1", "Wade", "Discourse=c")]),
+    ("# sent_id = 3", [("1", "Wade", "Discourse=joint-list_m:3->2:0:lex-indwd-4-6-_+dm-wade-6-gold")]),
 ]
 TREE = """( Root (span 1 3)
 ( Satellite (leaf 1) (rel2par organization-heading) (text _!Tides_!) )
@@ -44,5 +44,7 @@ def test_raw_text_is_rebuilt_with_its_paragraphs(tmp_path):
     assert document.sentences == document.edus
     assert [node.relation for node in document.tree] == ["organization-heading", "joint-list"]
     assert document.fields == {"genre": "whow"}
+    signals = [row[3:] for row in read_gum(tmp_path, "dev", syntax=True)[0].fields["syntax"]]
+    assert signals == [("", "")] * 2 + [("lex-indwd", "joint-list_m")] * 2 + [("marker", "joint-list_m")]
     with pytest.raises(InputError, match="it has dev, test"):
         read_gum(tmp_path, "train")

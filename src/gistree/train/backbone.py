@@ -62,10 +62,9 @@ class Adapted(nn.Module):
         return self.base
 
 
-def add_adapters(backbone: nn.Module, rank: int, frozen_layers: int) -> None:
-    """Freeze an encoder, and give each linear layer above `frozen_layers` an adapter."""
-    backbone.requires_grad_(False)
-    for layer in list(layers_of(backbone))[frozen_layers:]:
+def add_adapters(backbone: nn.Module, rank: int, layers: slice) -> None:
+    """Give an adapter to each linear layer in some layers of a frozen encoder."""
+    for layer in list(layers_of(backbone))[layers]:
         for name, module in list(layer.named_modules()):
             if isinstance(module, nn.Linear):
                 layer.set_submodule(name, Adapted(module, rank))

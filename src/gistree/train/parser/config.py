@@ -18,6 +18,7 @@ class EncoderConfig:
     window: int = 254
     margin: int = 24
     word_size: int = 384
+    dropout: bool = True
 
     def __post_init__(self) -> None:
         if not 4 * self.margin < self.window <= 510:
@@ -48,7 +49,9 @@ class LossConfig:
     segmenter: float = 10.0
     parser: float = 1.0
     syntax: float = 2.0
+    signals: float = 2.0
     nucleus: float = 0.3
+    word_roles: float = 0.5
     explore: float = 0.15
     states: float = 10.0
 

@@ -18,6 +18,7 @@ from gistree.tree import Node, Tree
 
 UNKNOWN = -100
 """A target that torch's losses skip."""
+SYNTAX_COLUMNS = 4
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Example:
     tags: Array
     tag_targets: Array
     syntax: Array
-    """Indexes of the part of speech and the dependency relation."""
+    """Indexes of the part of speech, the dependency relation, the kind of signal and its relation."""
     tree: Tree
     label_targets: Array
     """A row for each node."""
@@ -56,7 +57,7 @@ def make_example(document: Document, labels: dict[Label, int], syntax_names: dic
     tags[firsts] = Boundary.EDU.value + opens_sentence
     word_at = {start: index for index, start in enumerate(words.starts.tolist())}
 
-    syntax = np.full((len(words), 2), UNKNOWN)
+    syntax = np.full((len(words), SYNTAX_COLUMNS), UNKNOWN)
     for start, *names in document.fields.get("syntax", ()):
         if start in word_at:
             syntax[word_at[start]] = [syntax_names.setdefault(name, len(syntax_names)) for name in names]

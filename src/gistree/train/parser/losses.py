@@ -12,7 +12,8 @@ from gistree.runtime.graph import Array
 from gistree.train.eager import as_tensors
 from gistree.train.loop import device_of
 from gistree.train.parser.config import ParserConfig
-from gistree.train.parser.examples import UNKNOWN, Example
+from gistree.train.parser.examples import SYNTAX_COLUMNS, UNKNOWN, Example
+from gistree.tree import Tree
 
 
 class JointLoss(nn.Module):
@@ -24,10 +25,11 @@ class JointLoss(nn.Module):
         super().__init__()
         self.parts = parts
         self.config = config
-        self.syntax = nn.Linear(config.encoder.word_size, 2 * max(1, syntax_names))
+        self.syntax = nn.Linear(config.encoder.word_size, SYNTAX_COLUMNS * max(1, syntax_names))
         self.roles = nn.ModuleList(
             nn.Linear(config.network.edu_size, labels) for _ in range(config.network.heads)
         )
+        self.word_roles = nn.Linear(config.encoder.word_size, labels)
         self.to_teacher = nn.Linear(config.encoder.word_size, teacher_size) if teacher_size else None
 
     def forward(self, example: Example, words: Tensor, tags: Tensor, rng: np.random.Generator) -> Tensor:
@@ -36,11 +38,11 @@ class JointLoss(nn.Module):
         loss = weights.segmenter * functional.cross_entropy(tags, self._tensor(example.tag_targets))
         if weights.segmenter and "pointer" in self.parts:
             loss = loss + weights.segmenter / 5 * self._pointer_loss(example, words, outline)
-        if weights.syntax and (example.syntax != UNKNOWN).any():
-            scores = self.syntax(words).view(2 * len(words), -1)
-            loss = loss + weights.syntax * functional.cross_entropy(
-                scores, self._tensor(example.syntax.ravel())
-            )
+        if (example.syntax != UNKNOWN).any():
+            scores = self.syntax(words).view(len(words), -1, SYNTAX_COLUMNS)
+            syntax = self._tensor(example.syntax)
+            for weight, columns in ((weights.syntax, slice(2)), (weights.signals, slice(2, None))):
+                loss = loss + weight * functional.cross_entropy(scores[..., columns], syntax[:, columns])
         if weights.states and self.to_teacher and example.teacher_states:
             states = self._tensor(np.load(example.teacher_states, "r")[example.state_rows]).float()
             loss = loss + weights.states * functional.mse_loss(self.to_teacher(words), states)
@@ -48,6 +50,11 @@ class JointLoss(nn.Module):
             heads = range(self.config.network.heads)
             losses = [self._parser_loss(head, example, words, outline, rng) for head in heads]
             loss = loss + weights.parser * torch.stack(losses).mean()
+            if weights.word_roles:
+                roles = np.zeros((outline.size, example.label_targets.shape[1]), np.float32)
+                roles[_nuclei_and_dependents(example.tree)[1]] = example.label_targets
+                targets = self._tensor(roles[outline.edu_inputs()["edu_of_word"]])
+                loss = loss + weights.word_roles * functional.cross_entropy(self.word_roles(words), targets)
         return loss
 
     def _pointer_loss(self, example: Example, words: Tensor, outline: Outline) -> Tensor:
@@ -79,9 +86,7 @@ class JointLoss(nn.Module):
         )
 
         # The nucleus tasks: which EDU heads each span, and which relation each EDU's own subtree bears.
-        heads = example.tree.heads()
-        nuclei = [heads[node.start, node.end] for node in example.tree]
-        dependents = [heads[node.children[node.nuclearity[0] == "N"]] for node in example.tree]
+        nuclei, dependents = _nuclei_and_dependents(example.tree)
         total: Tensor = tables["salient_sums"][:, -1]
         share = total.diff()[nuclei] / (total[splits[:, 2]] - total[splits[:, 0]])
         roles = functional.cross_entropy(self.roles[head](tables["vectors"][dependents]), targets)
@@ -130,6 +135,13 @@ class JointLoss(nn.Module):
 
     def _tensor(self, array: Array) -> Tensor:
         return torch.as_tensor(array, device=device_of(self.syntax))
+
+
+def _nuclei_and_dependents(tree: Tree) -> tuple[list[int], list[int]]:
+    """For each node, its head EDU, and that of its other child."""
+    heads = tree.heads()
+    nuclei = [heads[node.start, node.end] for node in tree]
+    return nuclei, [heads[node.children[node.nuclearity[0] == "N"]] for node in tree]
 
 
 def _split_targets(example: Example, step: Step, gold: Array, node_of: Array) -> Array:

@@ -28,8 +28,13 @@ class Encoder(nn.Module):
         width, size = backbone.config.hidden_size, config.word_size
         self.backbone = backbone.get_input_embeddings() if config.static else backbone
         backbone.get_input_embeddings().requires_grad_(False)
+        for module in backbone.modules():
+            if isinstance(module, nn.Dropout) and not config.dropout:
+                module.p = 0
         if config.adapter_rank:
-            add_adapters(backbone, config.adapter_rank, config.frozen_layers)
+            add_adapters(
+                backbone.requires_grad_(False), config.adapter_rank, slice(config.frozen_layers, None)
+            )
         # A trained input would send gradients through an adapter's frozen layers.
         self.input_shapes = None if config.adapter_rank else _zero_embedding(SHAPES, width)
         self.recurrent = (

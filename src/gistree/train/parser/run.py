@@ -12,6 +12,7 @@ from gistree.evaluation.trees import score
 from gistree.parsing.parser import Parser
 from gistree.parsing.settings import Label
 from gistree.runtime.model_folder import ModelFolder, check_replaceable
+from gistree.train.backbone import add_adapters
 from gistree.train.loop import fit
 from gistree.train.parser.calibration import fit_calibration
 from gistree.train.parser.config import ParserConfig
@@ -66,12 +67,17 @@ def labels_in(documents: Sequence[Document]) -> list[Label]:
 def _continued(parser: TrainableParser, config: ParserConfig, labels: list[Label]) -> TrainableParser:
     """Keep the model's labels if they cover the data's; otherwise, start new output layers."""
     old = parser.config
-    same_encoder = replace(old.encoder, window=config.encoder.window, margin=config.encoder.margin)
+    new = config.encoder
+    frozen = min(old.encoder.frozen_layers, new.frozen_layers)
+    same_encoder = replace(old.encoder, window=new.window, margin=new.margin, frozen_layers=frozen)
     if (same_encoder, replace(old.network, dropout=0, search_floor=0)) != (
         config.encoder,
         replace(config.network, dropout=0, search_floor=0),
     ):
         raise UsageError("a run that starts --from a model cannot change its [encoder] or [network]")
+    if new.adapter_rank:
+        backbone = parser.parts["encoder"].get_submodule("backbone")
+        add_adapters(backbone, new.adapter_rank, slice(frozen, old.encoder.frozen_layers))
     if set(labels) <= set(parser.labels):
         return replace(parser, config=config, calibration=None)
     for part in parser.parts.values():
