@@ -21,10 +21,14 @@ SHORT_RUN = [
     "schedule.encoder_rate=6e-4",
     "schedule.warmup_steps=60",
     "data.mask=0.02",
+    "loss.signals=0",
+    "loss.word_roles=0",
 ]
 # One list of settings trains a joint model; two train a segmenter and a parser apart.
 VARIANTS = {
-    "default": [[]],
+    "plain": [[]],
+    "word-roles": [["loss.word_roles=0.5"]],
+    "signals": [["loss.signals=2"]],
     "paper": [["network.segmenter=pointer", "network.decoder=stack", "network.span_features=false"]],
     "no-parent-and-sibling": [["network.parent_and_sibling=false"]],
     "separate": [["loss.parser=0"], ["loss.segmenter=0"]],

@@ -15,6 +15,7 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+from plots import svg_plot
 
 from gistree.corpora.gum import read_gum
 from gistree.evaluation.baselines import BASELINES, branching, majority_label
@@ -226,20 +227,11 @@ def measure_memory(study):
 def plot(study, name, xs, lines, x_label, y_label, y_scale="linear"):
     if not study.args.plots:
         return
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "", "font.size": 9}):
-        figure = Figure((4.8, 3), layout="constrained")
-        axes = figure.subplots(
-            subplot_kw={"xscale": "log", "yscale": y_scale, "xlabel": x_label, "ylabel": y_label}
-        )
+    path = study.args.plots / f"treebank-{name}.svg"
+    with svg_plot(path, xscale="log", yscale=y_scale, xlabel=x_label, ylabel=y_label) as axes:
         for (label, ys), marker in zip(lines.items(), "os^", strict=False):
             axes.plot(xs, ys, marker=marker, label=label)
         axes.set_xticks(xs, [f"{x:,}" for x in xs])
-        axes.minorticks_off()
-        axes.legend(frameon=False)
-        figure.savefig(study.args.plots / f"treebank-{name}.svg", metadata={"Date": None, "Creator": None})
 
 
 PARTS = {
