@@ -1,4 +1,4 @@
-"""The scores of docs/models.md: a parser on GUM, in each setting, with its calibration error."""
+"""The scores of docs/performance.md: a parser on GUM, in each setting, with its calibration error."""
 
 import argparse
 import json
