@@ -10,14 +10,14 @@ import transformers
 
 from gistree import Document, Node, Parser, write
 from gistree.cli import main
-from gistree.errors import InputError, ModelError
+from gistree.errors import InputError, ModelError, UsageError
 from gistree.evaluation.trees import score
 from gistree.runtime.model_folder import BUNDLED, ModelFolder
 from gistree.train.config import load_config
 from gistree.train.loop import fit
 from gistree.train.parser.config import ParserConfig
 from gistree.train.parser.run import train_parser
-from gistree.train.parser.saving import load_parser
+from gistree.train.parser.saving import load_parser, stored_config
 from gistree.train.parser.task import ParserTask
 from gistree.train.parser.teaching import taught_documents
 from gistree.train.parser.trainable import TrainableParser
@@ -114,6 +114,7 @@ def test_a_student_learns_from_a_teachers_probabilities(bert, trained, tmp_path)
     config = load_config(ParserConfig(), overrides=[*SMALL, f"encoder.name={bert}", "encoder.static=true"])
     student = TrainableParser.new(config, Parser(trained).model.settings.labels)
     task = ParserTask(student, taught, TREES)
+    assert ParserTask(student, taught[:1], []).fingerprint != ParserTask(student, TREES[:1], []).fingerprint
     untrained = task.network.to_teacher.weight.detach().clone()
     assert fit(task, config.schedule, tmp_path)["full_fine"] == 100
     assert not torch.allclose(task.network.to_teacher.weight, untrained, atol=0.01)
@@ -131,6 +132,17 @@ def test_going_on_from_a_model_with_trees_that_have_no_relations(trained, tmp_pa
     assert tuple(replace(node, confidence=None) for node in nodes) == bare[0].tree.nodes
     with pytest.raises(InputError, match="some nodes have a relation"):
         train_parser(bare + TREES, [], ParserConfig(), tmp_path / "mixed", tmp_path / "run")
+
+
+def test_going_on_may_change_dropout_but_not_the_shape(trained, tmp_path):
+    start = ModelFolder.open(trained, "parser")
+    config = load_config(stored_config(start), overrides=["network.dropout=0.4", "encoder.dropout=false"])
+    assert config.fits_weights_of(stored_config(start))
+    modules = load_parser(start, config).parts.modules()
+    assert {module.p for module in modules if isinstance(module, torch.nn.Dropout)} == {0, 0.4}
+    wider = load_config(config, overrides=["network.edu_size=64"])
+    with pytest.raises(UsageError, match="cannot change the shape"):
+        train_parser(TREES, [], wider, tmp_path / "model", tmp_path / "run", start)
 
 
 def test_an_adapter_is_built_once_on_its_own_backbone(tmp_path, monkeypatch, capsys):
@@ -161,6 +173,12 @@ def test_an_adapter_is_built_once_on_its_own_backbone(tmp_path, monkeypatch, cap
     monkeypatch.delenv("GISTREE_BACKBONE")
     assert full_score(Parser(tmp_path / "model")) == 100
     assert not capsys.readouterr().err
+
+    monkeypatch.setenv("GISTREE_BACKBONE", str(tmp_path / "moved"))
+    folder = ModelFolder.open(tmp_path / "model", "parser")
+    deeper = load_parser(folder, load_config(stored_config(folder), overrides=["encoder.frozen_layers=0"]))
+    assert any(".layers.0." in name and ".up." in name for name, _ in deeper.parts.named_parameters())
+    assert full_score(Parser(deeper.runnable())) == 100
 
 
 @pytest.mark.parametrize(

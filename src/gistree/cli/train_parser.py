@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--from", dest="start", metavar="MODEL", help="go on from a bundled model or a folder"
     )
     parser.add_argument(
-        "--teacher", metavar="MODEL", help="label the texts that have no tree with this model"
+        "--teacher", metavar="MODEL", help="distil this model, which labels the texts that have no tree"
     )
     add_reading_arguments(parser)
 

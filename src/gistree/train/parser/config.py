@@ -1,6 +1,6 @@
 """The settings of a parser's training run. docs/training.md explains them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from gistree.errors import UsageError
@@ -81,3 +81,13 @@ class ParserConfig:
         old = self.schedule
         schedule = Schedule(epochs=4, encoder_rate=old.encoder_rate / 2, head_rate=old.head_rate / 2)
         return ParserConfig(self.languages, encoder=self.encoder, network=self.network, schedule=schedule)
+
+    def fits_weights_of(self, old: "ParserConfig") -> bool:
+        """Whether the network is the old one, but for settings without weights and for more adapters."""
+        new = self.encoder
+        frozen = min(old.encoder.frozen_layers, new.frozen_layers)
+        encoder = replace(
+            old.encoder, window=new.window, margin=new.margin, dropout=new.dropout, frozen_layers=frozen
+        )
+        network = replace(old.network, dropout=self.network.dropout, search_floor=self.network.search_floor)
+        return (encoder, network) == (new, self.network)

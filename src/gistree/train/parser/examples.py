@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from gistree.document import Document
-from gistree.parsing.features import Boundary, sentence_openers
+from gistree.parsing.features import Boundary, unit_openers
 from gistree.parsing.settings import Label
 from gistree.runtime.graph import Array
 from gistree.text.layout import find_layout
@@ -52,7 +52,7 @@ def make_example(document: Document, labels: dict[Label, int], syntax_names: dic
     units = [(edu.start, edu.end) for edu in document.edus]
     words = find_words(document.text, find_layout(document.text), units)
     firsts = np.flatnonzero(words.opens_unit)
-    opens_sentence = sentence_openers(words.starts[firsts], with_sentences(document).sentences)
+    opens_sentence = unit_openers(words.starts[firsts], with_sentences(document).sentences)
     tags = np.zeros(len(words), np.int64)
     tags[firsts] = Boundary.EDU.value + opens_sentence
     word_at = {start: index for index, start in enumerate(words.starts.tolist())}

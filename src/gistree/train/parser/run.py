@@ -12,12 +12,11 @@ from gistree.evaluation.trees import score
 from gistree.parsing.parser import Parser
 from gistree.parsing.settings import Label
 from gistree.runtime.model_folder import ModelFolder, check_replaceable
-from gistree.train.backbone import add_adapters
 from gistree.train.loop import fit
 from gistree.train.parser.calibration import fit_calibration
 from gistree.train.parser.config import ParserConfig
 from gistree.train.parser.network import LabelClassifier
-from gistree.train.parser.saving import load_parser, save_parser
+from gistree.train.parser.saving import load_parser, save_parser, stored_config
 from gistree.train.parser.task import ParserTask
 from gistree.train.parser.trainable import TrainableParser
 
@@ -36,7 +35,7 @@ def train_parser(
     if dev and not any(document.tree.nodes for document in dev):
         raise InputError("the dev data holds no trees")
     torch.manual_seed(config.schedule.seed)
-    parser = _continued(load_parser(start), config, labels) if start else TrainableParser.new(config, labels)
+    parser = _continued(start, config, labels) if start else TrainableParser.new(config, labels)
     fit(ParserTask(parser, train, dev), config.schedule, checkpoints)
 
     running = Parser(parser.runnable(), threads=1)
@@ -64,26 +63,17 @@ def labels_in(documents: Sequence[Document]) -> list[Label]:
     return sorted(labels)
 
 
-def _continued(parser: TrainableParser, config: ParserConfig, labels: list[Label]) -> TrainableParser:
+def _continued(start: ModelFolder, config: ParserConfig, labels: list[Label]) -> TrainableParser:
     """Keep the model's labels if they cover the data's; otherwise, start new output layers."""
-    old = parser.config
-    new = config.encoder
-    frozen = min(old.encoder.frozen_layers, new.frozen_layers)
-    same_encoder = replace(old.encoder, window=new.window, margin=new.margin, frozen_layers=frozen)
-    if (same_encoder, replace(old.network, dropout=0, search_floor=0)) != (
-        config.encoder,
-        replace(config.network, dropout=0, search_floor=0),
-    ):
-        raise UsageError("a run that starts --from a model cannot change its [encoder] or [network]")
-    if new.adapter_rank:
-        backbone = parser.parts["encoder"].get_submodule("backbone")
-        add_adapters(backbone, new.adapter_rank, slice(frozen, old.encoder.frozen_layers))
+    if not config.fits_weights_of(stored_config(start)):
+        raise UsageError("a run that starts --from a model cannot change the shape of [encoder] or [network]")
+    parser = replace(load_parser(start, config), calibration=None)
     if set(labels) <= set(parser.labels):
-        return replace(parser, config=config, calibration=None)
+        return parser
     for part in parser.parts.values():
         if isinstance(part, LabelClassifier):
             part.by_label = LabelClassifier(len(labels), config.network).by_label
-    return replace(parser, config=config, labels=labels, calibration=None)
+    return replace(parser, labels=labels)
 
 
 def _card(
@@ -100,7 +90,7 @@ def _card(
         + f" Of these, {taught:,} are model-labelled by a teacher." * bool(taught),
         f"- {len(parser.labels)} labels of nuclearity and relation.",
     ]
-    if parser.origin or taught:
+    if parser.origin or any("teacher_states" in document.fields for document in train):
         lines.append("- The terms of the model that it started from, or of its teacher, apply to it too.")
     if scores:
         names = [

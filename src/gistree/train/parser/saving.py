@@ -45,9 +45,12 @@ def save_parser(parser: TrainableParser, path: Path, card: str) -> None:
             _export(parser, folder)
 
 
-def load_parser(folder: ModelFolder) -> TrainableParser:
-    """A saved parser, back in torch. Weights that were stored in int8 keep their rounding."""
-    config, settings = stored_config(folder), ParserSettings.from_manifest(folder.settings)
+def load_parser(folder: ModelFolder, config: ParserConfig | None = None) -> TrainableParser:
+    """A saved parser, back in torch. Weights that were stored in int8 keep their rounding.
+
+    A `config` replaces the stored one, and must fit its weights.
+    """
+    config, settings = config or stored_config(folder), ParserSettings.from_manifest(folder.settings)
     if ADAPTER in folder.checksums:
         name = os.environ.get("GISTREE_BACKBONE") or config.encoder.name
         parser = TrainableParser.new(

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -47,7 +48,8 @@ class ParserTask:
                     module.bfloat16()
         digest = hashlib.sha256(repr((replace(self._config, card=""), parser.origin)).encode())
         for document in (*train, *dev):
-            digest.update(ascii((document.text, document.edus, document.tree.nodes)).encode())
+            teacher = Path(document.fields.get("teacher_states", "")).name  # A hash of teacher and text.
+            digest.update(ascii((document.text, document.edus, document.tree.nodes, teacher)).encode())
         self.fingerprint = digest.hexdigest()
 
     def batches(self, epoch: int, rng: np.random.Generator) -> list[list[Example]]:
