@@ -17,7 +17,7 @@ def refuse_empty(text):
 
 
 def run(texts, threads=1, stages=(refuse_empty, len)):
-    return staged_map(stages, texts, lambda text: text, partial(ordered_map, threads=threads))
+    return staged_map(stages, texts, partial(ordered_map, threads=threads))
 
 
 @given(st.lists(st.sampled_from([0, 5, 40, 9000]), max_size=120), st.sampled_from([1, 2]))
@@ -45,4 +45,11 @@ def test_a_batch_cut_short_by_a_failing_source_is_delivered(threads):
     results = run(source(), threads)
     assert len(list(islice(results, 101))) == 101
     with pytest.raises(OSError, match="gone"):
+        next(results)
+
+
+def test_an_unexpected_error_comes_after_the_results_before_it():
+    results = run(["a"] * 290 + [""] + ["a"] * 9, stages=(len, lambda length: 1 / length))
+    assert len(list(islice(results, 290))) == 290
+    with pytest.raises(ZeroDivisionError):
         next(results)

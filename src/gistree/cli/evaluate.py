@@ -22,6 +22,7 @@ from gistree.formats import TREE_FORMATS
 from gistree.inputs.reader import read_documents
 from gistree.inputs.sources import find_sources
 from gistree.outputs.atomic import atomic_write
+from gistree.parsing.settings import SCOPES
 
 _CONFUSIONS = {"nuclearity": "nuclearity", "classes": "relation", "relations": "relation_fine"}
 
@@ -53,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--scope",
-        choices=["document", "sentence"],
+        choices=SCOPES,
         default="document",
         help="score whole trees, or the gold sentences that form a subtree (default: %(default)s)",
     )

@@ -8,6 +8,7 @@ import argparse
 import json
 import sys
 from collections import defaultdict
+from functools import partial
 
 from gistree.cli.options import add_input_arguments, add_quiet_argument, read_options
 from gistree.cli.report import Report
@@ -15,6 +16,7 @@ from gistree.cli.summarize import add_summary_arguments, load_summarizer
 from gistree.errors import InputError
 from gistree.inputs.reader import read_rows
 from gistree.inputs.row import Row
+from gistree.runtime.stages import staged_map
 from gistree.runtime.threads import ordered_map
 
 _HEADINGS = {
@@ -43,19 +45,16 @@ def run(args: argparse.Namespace) -> int:
     rows = read_rows(args.inputs, read_options(args))
     summarizer, options = load_summarizer(args)
 
-    def score(row: Row) -> tuple[Row, dict[str, float] | InputError]:
-        try:
-            if args.by and not row.error and args.by not in row.record:
-                raise InputError(f"the row has no field {args.by!r}")
-            gold = LabelledRow.of(row)
-            return row, score_summary(summarizer.summarize(gold.documents, gold.question, **options), gold)
-        except InputError as error:
-            return row, error
+    def score(row: Row) -> dict[str, float]:
+        if args.by and not row.error and args.by not in row.record:
+            raise InputError(f"the row has no field {args.by!r}")
+        gold = LabelledRow.of(row)
+        return score_summary(summarizer.summarize(gold.documents, gold.question, **options), gold)
 
     everything = []
     groups = defaultdict(list)
     with Report(args.quiet) as report:
-        for row, scores in ordered_map(score, rows, args.threads):
+        for row, scores in staged_map([score], rows, partial(ordered_map, threads=args.threads)):
             if isinstance(scores, InputError):
                 report.fail(row, scores)
                 continue

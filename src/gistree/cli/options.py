@@ -74,9 +74,9 @@ def add_scheduler_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on a Dask cluster (needs the dask extra)")
 
 
-def read_options(args: argparse.Namespace, required: tuple[str, ...] = ("text",)) -> ReadOptions:
+def read_options(args: argparse.Namespace) -> ReadOptions:
     columns = {role: name for role in USUAL_NAMES if (name := getattr(args, f"{role}_column", None))}
-    return ReadOptions(args.input_format, args.encoding, columns, required)
+    return ReadOptions(args.input_format, args.encoding, columns)
 
 
 def _format_name(written: str) -> str:

@@ -8,6 +8,7 @@ from gistree.cli import options
 from gistree.cli.rows import run_rows
 from gistree.document import Document
 from gistree.inputs.row import Row
+from gistree.parsing.settings import SCOPES
 
 if TYPE_CHECKING:
     from gistree.parsing.handle import ParserHandle
@@ -17,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_segmenting_arguments(parser)
     parser.add_argument(
         "--scope",
-        choices=["document", "sentence"],
+        choices=SCOPES,
         default="document",
         help="one tree for the document, or one for each sentence (default: %(default)s)",
     )

@@ -32,13 +32,13 @@ class Report:
             self._bar.close()
             self._bar = None
 
-    def done(self, count: int = 1) -> None:
-        self.succeeded += count
+    def done(self) -> None:
+        self.succeeded += 1
         if self._quiet:
             return
         now = time.monotonic()
         if self._bar is not None:
-            self._bar.update(count)
+            self._bar.update()
         elif self._on_terminal and now - self._started > _SECONDS_BEFORE_BAR:
             from tqdm import tqdm
 

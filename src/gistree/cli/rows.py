@@ -39,7 +39,7 @@ def run_rows(
     rows = read_rows(sources, read_options(args))
     with open_mapper(scheduler, threads) as mapper:
         return write_results(
-            args, sources, staged_map(stages, rows, lambda row: row.record.get("text"), mapper), formats
+            args, sources, staged_map(stages, rows, mapper, lambda row: row.record.get("text")), formats
         )
 
 

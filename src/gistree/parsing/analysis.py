@@ -8,7 +8,7 @@ import numpy as np
 
 from gistree.document import Document, Span, trimmed
 from gistree.limits import check_word_count
-from gistree.parsing.features import Boundary, Outline, sentence_openers
+from gistree.parsing.features import Boundary, Outline, unit_openers
 from gistree.parsing.model import ParserModel
 from gistree.parsing.trees import ScoredTree
 from gistree.runtime.graph import Array
@@ -71,7 +71,7 @@ class Analysis:
             opens_edu = ((inside < 0.5) & words.may_cut) | words.must_cut | words.opens_unit
         if source.sentences:
             opens_sentence = np.zeros_like(opens_edu)
-            opens_sentence[opens_edu] = sentence_openers(words.starts[opens_edu], source.sentences)
+            opens_sentence[opens_edu] = unit_openers(words.starts[opens_edu], source.sentences)
         else:
             opens_sentence = opens_edu & ((sentence > edu) | words.must_cut)
         tags = opens_edu.astype(np.int64) + opens_sentence

@@ -10,6 +10,7 @@ import numpy as np
 
 from gistree.document import Span
 from gistree.runtime.graph import Array
+from gistree.text.layout import Block
 from gistree.text.windows import Window
 from gistree.text.words import Gap
 
@@ -90,9 +91,9 @@ def words_in_window(subwords: Subwords, window: Window) -> tuple[slice, Array]:
     return words, subwords.firsts[words] - window.start + 1
 
 
-def sentence_openers(edu_starts: Array, sentences: Sequence[Span]) -> Array:
-    """Whether each EDU is the first to start in its sentence."""
-    owners = np.searchsorted([sentence.start for sentence in sentences], edu_starts, "right")
+def unit_openers(edu_starts: Array, units: Sequence[Span | Block]) -> Array:
+    """Whether each EDU is the first to start in its sentence or block."""
+    owners = np.searchsorted([unit.start for unit in units], edu_starts, "right")
     return np.diff(owners, prepend=-1) > 0
 
 

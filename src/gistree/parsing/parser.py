@@ -15,14 +15,13 @@ from gistree.parsing.analysis import Analysis
 from gistree.parsing.features import Boundary
 from gistree.parsing.labelling import Labeller
 from gistree.parsing.model import ParserModel
+from gistree.parsing.settings import SCOPES
 from gistree.runtime.graph import Array
 from gistree.runtime.model_folder import ModelFolder
 from gistree.runtime.stages import Stage, staged_map
 from gistree.runtime.threads import ordered_map, thread_count
 from gistree.text.language import check_language
 from gistree.tree import Tree
-
-SCOPES = ("document", "sentence")
 
 
 class Parser:
@@ -66,7 +65,7 @@ class Parser:
             raise UsageError("pipe takes many texts; use parse for one")
         mapper = partial(ordered_map, threads=self.threads)
         outcomes = staged_map(
-            self.stages(with_tree), sources, lambda source: getattr(source, "text", source), mapper
+            self.stages(with_tree), sources, mapper, lambda source: getattr(source, "text", source)
         )
         return (_raised(result) for _, result in outcomes)
 

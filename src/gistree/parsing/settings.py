@@ -5,6 +5,8 @@ from typing import Any
 
 from gistree.errors import ModelError
 
+SCOPES = ("document", "sentence")
+
 Label = tuple[str, str | None]
 """A nuclearity and a relation."""
 

@@ -65,9 +65,8 @@ class ModelFolder:
         from gistree.runtime.graph import load_graph
 
         self.read(f"{name}.onnx")
-        return load_graph(
-            str(self.path / f"{name}.onnx"), keep_memory
-        )  # A session would hold on to the bytes.
+        # By its path, as a session would hold on to the bytes.
+        return load_graph(str(self.path / f"{name}.onnx"), keep_memory)
 
     def tokenizer(self) -> "Tokenizer":
         from tokenizers import Tokenizer

@@ -21,11 +21,20 @@ _ITEMS_BEFORE_GROWING = 8  # Batches start at one item, so that a short stream s
 
 
 def staged_map(
-    stages: Sequence[Stage], items: Iterable[Item], text_of: Callable[[Item], object], mapper: Mapper
+    stages: Sequence[Stage],
+    items: Iterable[Item],
+    mapper: Mapper,
+    text_of: Callable[[Item], object] = lambda item: item,
 ) -> Iterator[tuple[Item, Any]]:
-    """Yield each item, in order, with the last stage's result or the `InputError` that stopped it."""
+    """Yield each item, in order, with the last stage's result or the `InputError` that stopped it.
+
+    Any other error is raised in its item's turn. An item whose `text_of` is not a string ends its batch.
+    """
     batches = _batches(items, text_of, _BATCH_ITEMS if len(stages) > 1 else 1)
-    return chain.from_iterable(mapper(partial(_run_batch, stages), batches))
+    for item, result in chain.from_iterable(mapper(partial(_run_batch, stages), batches)):
+        if isinstance(result, Exception) and not isinstance(result, InputError):
+            raise result
+        yield item, result
 
 
 def _run_batch(stages: Sequence[Stage], batch: list[Item]) -> list[tuple[Item, Any]]:
@@ -33,8 +42,8 @@ def _run_batch(stages: Sequence[Stage], batch: list[Item]) -> list[tuple[Item, A
     for stage in stages:
         for index, value in enumerate(values):
             try:
-                values[index] = value if isinstance(value, InputError) else stage(value)
-            except InputError as error:
+                values[index] = value if isinstance(value, Exception) else stage(value)
+            except Exception as error:
                 values[index] = error
     return list(zip(batch, values, strict=True))
 

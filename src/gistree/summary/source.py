@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -59,10 +58,13 @@ class Source:
         ]
         self.words = np.array([count_words(sentence.text) for sentence in self.sentences], dtype=np.int64)
         self.outlines: dict[int, Outline] = {}  # Of the sentences that have been parsed.
+        self._index: TermIndex | None = None
 
-    @cached_property
+    @property
     def index(self) -> TermIndex:
-        return TermIndex([sentence.visible for sentence in self.sentences])
+        if self._index is None:  # `cached_property` would make all texts wait on one lock.
+            self._index = TermIndex([sentence.visible for sentence in self.sentences])
+        return self._index
 
 
 def _find_sentences(number: int, passage: Passage) -> list[Sentence]:

@@ -1,12 +1,13 @@
 """How strongly a text breaks between one EDU and the next."""
 
-from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Sequence
 from enum import IntEnum
-from itertools import pairwise
 
-from gistree.document import Document
-from gistree.text.layout import find_layout
+import numpy as np
+
+from gistree.document import Document, Span
+from gistree.parsing.features import unit_openers
+from gistree.text.layout import Block, find_layout
 
 PARTING_MARKS = frozenset(",;:.!?…–—-")
 
@@ -26,15 +27,15 @@ def find_breaks(document: Document, *, punctuation: bool = True, paragraphs: boo
         for edu in edus[:-1]
     ]
 
-    def crossings(starts: Iterable[int]) -> list[int]:
-        edges = list(starts)
-        homes = [bisect_right(edges, edu.start) for edu in edus]
-        return [gap for gap, (before, after) in enumerate(pairwise(homes)) if before != after]
+    starts = np.array([edu.start for edu in edus])
 
-    for gap in crossings(sentence.start for sentence in document.sentences):
+    def crossings(units: Sequence[Span | Block]) -> list[int]:
+        return list(np.flatnonzero(unit_openers(starts, units)[1:]))
+
+    for gap in crossings(document.sentences):
         breaks[gap] = Break.SENTENCE
     if paragraphs and ("\n" in text or "\r" in text):
-        for gap in crossings(block.start for block in find_layout(text).blocks):
+        for gap in crossings(find_layout(text).blocks):
             if breaks[gap] == Break.SENTENCE:
                 breaks[gap] = Break.PARAGRAPH
     return breaks
