@@ -69,9 +69,9 @@ def main():
             path = Path(folder, "rows.jsonl")
             path.write_text("".join(json.dumps({"text": text}) + os.linesep for text in inputs[name]))
             command = [*GISTREE, "parse", path, "-f", "json", "--quiet", "--model", args.model]
-            runs = [measured(*command, "--threads", str(threads)) for _ in range(1 if start_up else 3)]
-            seconds, memory = min(runs)
             words = sum(len(text.split()) for text in inputs[name])
+            repeats = 3 if words < 100_000 else 1
+            seconds, memory = min(measured(*command, "--threads", str(threads)) for _ in range(repeats))
             rate = f"{words / (seconds - start_up):>9,.0f} words a second after start-up" if start_up else ""
             print(f"{name:<26}{threads} cores {seconds:>8.2f} s {memory:>6.0f} MB{rate}", flush=True)
             start_up = start_up or seconds

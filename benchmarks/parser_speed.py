@@ -48,11 +48,15 @@ def dipo_seconds(encoder, documents):
 
 
 def gistree_seconds(model, documents):
-    parser = Parser(model)
-    parser.parse("The first call sets the threads up, so it is not timed.")
-    started = time.perf_counter()
-    list(parser.pipe(document.text for document in documents))
-    return time.perf_counter() - started
+    """The mean of passes that last ten seconds in all, each by a new parser."""
+    passes = []
+    while sum(passes) < 10:
+        parser = Parser(model)
+        parser.parse("The first call sets the threads up, so it is not timed.")
+        started = time.perf_counter()
+        list(parser.pipe(document.text for document in documents))
+        passes.append(time.perf_counter() - started)
+    return sum(passes) / len(passes)
 
 
 def gistree_full(model, documents):

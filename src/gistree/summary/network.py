@@ -60,7 +60,7 @@ class Network:
             settings = Settings(**folder.settings)
         except TypeError as error:
             raise ModelError(f"the model '{model}' is damaged: its settings are invalid ({error})") from error
-        graphs = folder.graph("encoder"), folder.graph("head")
+        graphs = folder.graph("encoder", keep_memory=True), folder.graph("head")
         return cls(
             *graphs, folder.tokenizer(), json.loads(folder.read(RELATED)), settings, folder.languages, threads
         )
@@ -77,9 +77,8 @@ class Network:
                 odds += _OPENING_BONUS * _OPENING_FADE ** source.sentences[slot.number].position
                 value = 1 / (1 + np.exp(-odds))
                 logits = worth[start : (start := start + len(slot.ids))]
-                if (
-                    value >= values[slot.number]
-                ):  # Of a sentence that outgrew a window, the best piece counts.
+                # Of a sentence that outgrew a window, the best piece counts.
+                if value >= values[slot.number]:
                     values[slot.number] = value
                     focus[slot.number] = slot.offsets, np.exp(logits - logits.max())
         values = discounted(source, candidates, values[candidates])
