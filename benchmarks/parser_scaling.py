@@ -45,6 +45,7 @@ def main():
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("articles", type=Path, help="a folder of English .txt files, 200,000 words or more")
     options.add_argument("--model", default="fast")
+    options.add_argument("--rounds", type=int, default=2, help="each input's fastest is shown")
     args = options.parse_args()
     articles = read_texts(args.articles)
     short = short_texts(articles, 2000)
@@ -62,19 +63,21 @@ def main():
     }.items():
         print(f"{name:<34}{min(measured(*command)[0] for _ in range(3)):>8.2f} s")
 
-    start_up = 0.0
     cases = [(name, usable_cores()) for name in inputs] + [("short texts", 1), ("articles, 20,000 words", 1)]
+    runs = {case: [] for case in cases}
     with tempfile.TemporaryDirectory() as folder:
-        for name, threads in cases:
-            path = Path(folder, "rows.jsonl")
+        path = Path(folder, "rows.jsonl")
+        command = [*GISTREE, "parse", path, "-f", "json", "--quiet", "--model", args.model]
+        for name, threads in cases * args.rounds:  # In rounds, as a machine's speed drifts.
             path.write_text("".join(json.dumps({"text": text}) + os.linesep for text in inputs[name]))
-            command = [*GISTREE, "parse", path, "-f", "json", "--quiet", "--model", args.model]
-            words = sum(len(text.split()) for text in inputs[name])
-            repeats = 3 if words < 100_000 else 1
-            seconds, memory = min(measured(*command, "--threads", str(threads)) for _ in range(repeats))
-            rate = f"{words / (seconds - start_up):>9,.0f} words a second after start-up" if start_up else ""
-            print(f"{name:<26}{threads} cores {seconds:>8.2f} s {memory:>6.0f} MB{rate}", flush=True)
-            start_up = start_up or seconds
+            runs[name, threads].append(measured(*command, "--threads", str(threads)))
+    start_up = 0.0
+    for (name, threads), found in runs.items():
+        seconds, memory = min(found)
+        words = sum(len(text.split()) for text in inputs[name])
+        rate = f"{words / (seconds - start_up):>9,.0f} words a second after start-up" if start_up else ""
+        print(f"{name:<26}{threads} cores {seconds:>8.2f} s {memory:>6.0f} MB{rate}")
+        start_up = start_up or seconds
     for name in ("short texts", "articles, 20,000 words"):
         print(f"outside the encoder, {name}: {share_outside_encoder(args.model, inputs[name]):.0%}")
 
