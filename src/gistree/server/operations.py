@@ -14,7 +14,8 @@ from gistree.inputs.options import ReadOptions
 from gistree.inputs.row import Row
 from gistree.inputs.sources import Source
 from gistree.outputs.formats import DOCUMENT_FORMATS, dumps
-from gistree.parsing.parser import SCOPES, Parser
+from gistree.parsing.parser import Parser
+from gistree.parsing.settings import SCOPES
 from gistree.render.html import frame
 from gistree.render.tree_view import tree_view
 from gistree.runtime.model_folder import ModelFolder
