@@ -62,9 +62,9 @@ class Adapted(nn.Module):
         return self.base
 
 
-def add_adapters(backbone: nn.Module, rank: int, layers: slice) -> None:
-    """Give an adapter to each linear layer in some layers of a frozen encoder."""
-    for layer in list(layers_of(backbone))[layers]:
+def add_adapters(backbone: nn.Module, rank: int, frozen_layers: int) -> None:
+    """Give an adapter to each linear layer above the first layers of a frozen encoder."""
+    for layer in list(layers_of(backbone))[frozen_layers:]:
         for name, module in list(layer.named_modules()):
             if isinstance(module, nn.Linear):
                 layer.set_submodule(name, Adapted(module, rank))

@@ -32,9 +32,7 @@ class Encoder(nn.Module):
             if isinstance(module, nn.Dropout) and not config.dropout:
                 module.p = 0
         if config.adapter_rank:
-            add_adapters(
-                backbone.requires_grad_(False), config.adapter_rank, slice(config.frozen_layers, None)
-            )
+            add_adapters(backbone.requires_grad_(False), config.adapter_rank, config.frozen_layers)
         # A trained input would send gradients through an adapter's frozen layers.
         self.input_shapes = None if config.adapter_rank else _zero_embedding(SHAPES, width)
         self.recurrent = (
