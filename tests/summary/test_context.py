@@ -237,6 +237,22 @@ LONG_TURN = "Ida: We open in April.\n\nJo: Thanks.\n\n" + "More words.\n\n" * 6 
             ["Feed"],
             "# Cats\nFeed twice.\n\n---\n\n## Old\nFeed once.",
         ),
+        (
+            "Theft is insured. The following are not: Punctures. Rust. Lost keys. Claims: call us. Be quick.",
+            ["keys"],
+            "The following are not: … Lost keys.",
+        ),
+        ("We do not insure: Punctures. Rust. Claims: call us. Be quick.", ["quick"], "Be quick."),
+        (
+            "Never pack:\n\n1. Knives.\n2. Fuel.\n\nA lighter is fuel too.\n\n3. Batteries.\n4. Paint.",
+            ["Paint"],
+            "Never pack:\n…\n4. Paint.",
+        ),
+        (
+            "Never pack:\n\n1. Knives.\n2. Fuel.\n\nAlways pack:\n\n3. Boots.\n4. Socks.",
+            ["Socks"],
+            "Always pack:\n…\n4. Socks.",
+        ),
     ],
 )
 def test_no_sentence_stands_under_the_wrong_label_in_plain_text(text, phrases, expected):

@@ -211,6 +211,7 @@ class Context:
         lists: dict[int, tuple[Piece, ...]] = {}  # By depth: the lead-in of each open list.
         items: dict[int, tuple[Piece, ...]] = {}  # And the opening of each open item.
         run: tuple[Piece, ...] = ()  # What stands above a table's rows, or a run of code blocks.
+        latest: dict[int, tuple[int, tuple[Piece, ...]]] = {}  # By depth: the last item, and its lead-in.
         for previous, place in zip([None, *places], places, strict=False):
             numbers, kind, depth, opens_table = place
             first = numbers[0]
@@ -218,7 +219,10 @@ class Context:
             items = {level: items[level] for level in items if level + (kind == "item") <= depth}
             lead = self._lead_in(previous, place) if previous else ()
             if kind == "item":
+                if depth not in lists and depth in latest and self._resumes(first, latest[depth][0], lead):
+                    lead = latest[depth][1] + lead
                 lead = lists.setdefault(depth, lead)
+                latest[depth] = first, lead[:1]
             elif previous and kind == previous.kind and kind in ("row", "code") and not opens_table:
                 lead = run
             else:
@@ -232,9 +236,21 @@ class Context:
                 items[depth] = (self.whole(first),)
             self._label_block(numbers, around, opens=kind == "item")
 
+    def _resumes(self, item: int, earlier: int, lead: tuple[Piece, ...]) -> bool:
+        """Whether a list counts on from an earlier one of its section, with no clear lead-in of its own."""
+        return (
+            self.headings[item] == self.headings[earlier]
+            and cues.is_next_item(self._sentences[earlier].text, self._sentences[item].text)
+            and not any(cues.ends_in_lead_in(self._sentences[piece.number].visible) for piece in lead)
+        )
+
     def _label_block(self, numbers: list[int], around: list[Piece], opens: bool) -> None:
-        """With `opens`, the first sentence holds for the rest. A bare reply does, until the next question."""
+        """With `opens`, the first sentence holds for the rest. A bare reply does, until the next question.
+
+        A lead-in within a sentence holds for the short ones that follow it.
+        """
         reply: list[Piece] = []
+        inline: list[Piece] = []
         for number in numbers:
             if (before := number - 1) >= numbers[0]:
                 said = self._sentences[before].visible
@@ -244,7 +260,13 @@ class Context:
                 elif (reply or before == numbers[0]) and cues.is_bare_reply(said):
                     self._led[before].append(number)
                     reply = [*reply[:1], self.whole(before)]
-            pieces = [*around, *reply, *([self.whole(numbers[0])] if opens else ())]
+                if end := cues.inline_lead_in_end(said):
+                    inline = [Piece(before, end)]
+                if inline and (
+                    ":" in (own := self._sentences[number].visible) or not cues.is_short_item(own)
+                ):
+                    inline = []
+            pieces = [*around, *reply, *inline, *([self.whole(numbers[0])] if opens else ())]
             if self._speakers or self._captions:
                 pieces += [
                     held for piece in (self.whole(number), *pieces) for held in self.holders(piece.number)

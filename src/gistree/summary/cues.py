@@ -44,6 +44,7 @@ _BARE_REPLY = re.compile(r"\W*(?:\w+:\W*)?(?i:yes|no|nope|not \w+|never)\W*")
 _REPLY = re.compile(r"\W*(?i:yes|no|nope|never)\s*[,.!:;–—-]")
 _REVERSES = re.compile(rf"{DENIAL}|{any_of('exclu[ds]* except* deprecat* unsupported obsolete avoid')}", re.I)
 _LONGEST_WARNING = 10  # In words.
+_LONGEST_BARE_ITEM = 12  # In words, of an item that has no bullet.
 _POINTS_UP = re.compile(r"\W*This (?:function|method|property|option|event|class|module|command|endpoint)\b")
 _POINTS_AHEAD = re.compile(any_of("following follows below"), re.I)
 _LIST_CUE = re.compile(
@@ -79,6 +80,7 @@ _TITLE = re.compile(r"[A-Z][a-z]+(?: [A-Za-z'’-]+){1,5}")
 _CELL_BREAKS = tuple(
     map(re.compile, (r"\t", r"\|", r"</t[dh]>", r"(?<=\S)  +(?=\S)", r"[,;](?! |\d{3}\b|$)"))
 )
+_INLINE_LEAD_IN = re.compile(r"[^:\n]{8,200}:(?= \S)")
 _ITEM_MARK = re.compile(r"\(?(\d{1,3}|[a-zA-Z])[.)]")
 
 
@@ -196,6 +198,20 @@ def ends_in_lead_in(sentence: str) -> bool:
 def reverses(sentence: str) -> bool:
     """What stands under it may mean the opposite without it."""
     return bool(_REVERSES.search(sentence))
+
+
+def promises_list(lead_in: str) -> bool:
+    return points_ahead(lead_in) or reverses(lead_in)
+
+
+def inline_lead_in_end(sentence: str) -> int:
+    """The length of a lead-in whose first item is in the same sentence, as in `Not insured: Wear.` Or 0."""
+    found = _INLINE_LEAD_IN.match(sentence)
+    return found.end() if found and promises_list(found[0]) else 0
+
+
+def is_short_item(sentence: str) -> bool:
+    return len(sentence.split()) <= _LONGEST_BARE_ITEM and not ends_in_colon(sentence)
 
 
 def points_up(sentence: str) -> bool:

@@ -8,7 +8,6 @@ from gistree.summary.passages import Passage, Sentence
 from gistree.summary.speakers import turn_of
 from gistree.text.blocks import Kind
 
-_LONGEST_BARE_ITEM = 12  # In words, of an item that has no bullet.
 _LEAST_ROWS = 3  # Of a table in plain text.
 
 
@@ -58,7 +57,7 @@ class PlaceFinder:
             lead = self._sentences[place.numbers[-1]].visible
             if place.kind != "paragraph" or not cues.ends_in_colon(lead):
                 continue
-            end, promises = start + 1, cues.points_ahead(lead) or cues.reverses(lead)
+            end, promises = start + 1, cues.promises_list(lead)
             while end < len(places) and self._is_bare_item(places[end], promises):
                 end += 1
             for at in range(start + 1, end) if end > start + 2 else ():
@@ -66,15 +65,10 @@ class PlaceFinder:
         return places
 
     def _is_bare_item(self, place: Place, may_have_stop: bool) -> bool:
-        line = self._sentences[place.numbers[0]].visible
-        if place.kind != "paragraph" or len(place.numbers) > 1 or cues.ends_in_colon(line):
+        line = self._sentences[place.numbers[0]]
+        if place.kind != "paragraph" or len(place.numbers) > 1 or not cues.is_short_item(line.visible):
             return False
-        is_short = len(line.split()) <= _LONGEST_BARE_ITEM
-        return (
-            is_short
-            and not turn_of(self._sentences[place.numbers[0]])
-            and (may_have_stop or cues.is_term(line))
-        )
+        return not turn_of(line) and (may_have_stop or cues.is_term(line.visible))
 
     def _with_tables(self, places: list[Place]) -> list[Place]:
         """Find each table's header. In plain text, its rows are lines that are cut into as many cells."""
