@@ -242,16 +242,16 @@ LONG_TURN = "Ida: We open in April.\n\nJo: Thanks.\n\n" + "More words.\n\n" * 6 
             ["keys"],
             "The following are not: … Lost keys.",
         ),
-        ("We do not insure: Punctures. Rust. Claims: call us. Be quick.", ["quick"], "Be quick."),
+        ("We do not insure: Punctures. Rust. To claim: call us. Be quick.", ["quick"], "Be quick."),
         (
             "Never pack:\n\n1. Knives.\n2. Fuel.\n\nA lighter is fuel too.\n\n3. Batteries.\n4. Paint.",
             ["Paint"],
-            "Never pack:\n…\n4. Paint.",
+            "Never pack: …\n4. Paint.",
         ),
         (
             "Never pack:\n\n1. Knives.\n2. Fuel.\n\nAlways pack:\n\n3. Boots.\n4. Socks.",
             ["Socks"],
-            "Always pack:\n…\n4. Socks.",
+            "Always pack: …\n4. Socks.",
         ),
     ],
 )

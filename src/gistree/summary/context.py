@@ -253,18 +253,16 @@ class Context:
         inline: list[Piece] = []
         for number in numbers:
             if (before := number - 1) >= numbers[0]:
-                said = self._sentences[before].visible
+                said, own = self._sentences[before].visible, self._sentences[number].visible
                 if cues.is_question(said):
                     self._led[before].append(number)
-                    reply = [self.whole(before)] if cues.is_reply(self._sentences[number].visible) else []
+                    reply = [self.whole(before)] if cues.is_reply(own) else []
                 elif (reply or before == numbers[0]) and cues.is_bare_reply(said):
                     self._led[before].append(number)
                     reply = [*reply[:1], self.whole(before)]
                 if end := cues.inline_lead_in_end(said):
                     inline = [Piece(before, end)]
-                if inline and (
-                    ":" in (own := self._sentences[number].visible) or not cues.is_short_item(own)
-                ):
+                if inline and (":" in own or not cues.is_short_item(own)):
                     inline = []
             pieces = [*around, *reply, *inline, *([self.whole(numbers[0])] if opens else ())]
             if self._speakers or self._captions:
