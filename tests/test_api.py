@@ -49,3 +49,10 @@ def test_a_wrong_option_is_named():
         gistree.summarize("It rained.", word=5)
     with pytest.raises(UsageError, match="scope must be one of document, sentence"):
         gistree.parse("It rained.", scope="page")
+
+
+@pytest.mark.parametrize("function", ["parse_files", "chunk_files", "summarize_files", "convert_files"])
+def test_an_option_that_a_function_lacks_is_refused(function, tmp_path):
+    with pytest.raises(TypeError, match="no option 'scope'"):
+        getattr(gistree, function)([{"text": "It rained."}], tmp_path / "out.jsonl", scope="sentence")
+    assert not list(tmp_path.iterdir())

@@ -1,6 +1,6 @@
 """Each option of parsers and summarisers, declared once for Python, the command line, server and adapters."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypedDict, cast, get_args, get_origin, get_type_hints
@@ -86,12 +86,17 @@ def picked[Group](group: type[Group], values: Mapping[str, Any]) -> Group:
     return cast(Group, {name: values[name] for name in declared(cast(type, group)) if name in values})
 
 
+def check_names(given: Iterable[str], known: Collection[str]) -> None:
+    for name in given:
+        if name not in known:
+            raise TypeError(f"there is no option {name!r}: choose from {', '.join(known)}")
+
+
 def completed[Group](group: type[Group], given: Mapping[str, Any]) -> Group:
     """The given options, checked, and the defaults of the others."""
     options = declared(cast(type, group))
+    check_names(given, options)
     for name, value in given.items():
-        if name not in options:
-            raise TypeError(f"there is no option {name!r}: choose from {', '.join(options)}")
         if (choices := options[name].choices) and value not in choices and not callable(value):
             raise UsageError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
     return cast(Group, {name: given.get(name, option.about.default) for name, option in options.items()})

@@ -19,6 +19,7 @@ from gistree.io.outputs.journal import Work
 from gistree.io.outputs.unfinished import unfinished_run
 from gistree.io.outputs.view import ViewOptions
 from gistree.io.outputs.writers import Output, open_output, output_format, unfinished_path
+from gistree.options import check_names
 from gistree.runtime.progress import Progress, bars_aside
 from gistree.runtime.workers import Stage, Workers
 
@@ -80,6 +81,7 @@ class _NothingToWriteError(Exception):
 
 def run_files(inputs: Inputs, target: PathLike | None, job: Job, options: FileOptions) -> RowCounts:
     """Read the inputs, and write in order what the job makes of their rows."""
+    check_names(options, FileOptions.__annotations__)
     inputs, counts = listed_inputs(inputs), RowCounts()
     progress = Progress(options.get("quiet", False))
     sources = find_sources(inputs, warn=progress.warn)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Unpack
+from typing import Unpack, cast
 
 from gistree.document import Document
 from gistree.errors import InputError
@@ -37,17 +37,15 @@ def summarize_files(
     A row's own question comes first. A row that fails is named on standard error; the others are written.
     """
     summarizer = summarizer or Summarizer()
-    wanted = Budget(
-        {name: value for name, value in options.items() if name not in FileOptions.__annotations__}
-    ).options
+    of_files = {name: value for name, value in options.items() if name in FileOptions.__annotations__}
+    wanted = Budget({name: value for name, value in options.items() if name not in of_files}).options
     parser = ModelFolder.open(summarizer.options["parser"], "parser")
     models = {"model": summarizer.folder.digest, "parser": parser.digest, "threads": None}
     settings = {"summarize": [question, together, wanted], **summarizer.options, **models}
     stage = partial(_summarize_group if together else summarize_row, summarizer, question, wanted)
     regroup = partial(_by_question, summarizer, question) if together else iter
-    return run_files(
-        inputs, output, Job([stage], settings, summarizer.threads, SUMMARY_FORMATS, regroup), options
-    )
+    job = Job([stage], settings, summarizer.threads, SUMMARY_FORMATS, regroup)
+    return run_files(inputs, output, job, cast(FileOptions, of_files))
 
 
 def summarize_row(summarizer: Summarizer, question: str | None, options: SummaryOptions, row: Row) -> Summary:
