@@ -244,6 +244,18 @@ LONG_TURN = "Ida: We open in April.\n\nJo: Thanks.\n\n" + "More words.\n\n" * 6 
         ),
         ("We do not insure: Punctures. Rust. To claim: call us. Be quick.", ["quick"], "Be quick."),
         (
+            "We do not insure: Losses after 17:00. Punctures.",
+            ["Punct"],
+            "We do not insure: … Punctures.",
+        ),
+        ("We do not insure: Rust. All else is covered. Punctures.", ["Punct"], "Punctures."),
+        ("The trip was not fun: it rained. We ate at eight.", ["eight"], "We ate at eight."),
+        (
+            "Pack these:\n\n1. Boots.\n\nThe following are banned.\n\n2. Fuel.\n\nAsk us why.\n\n3. Paint.",
+            ["Paint"],
+            "The following are banned. …\n3. Paint.",
+        ),
+        (
             "Never pack:\n\n1. Knives.\n2. Fuel.\n\nA lighter is fuel too.\n\n3. Batteries.\n4. Paint.",
             ["Paint"],
             "Never pack: …\n4. Paint.",

@@ -241,13 +241,13 @@ class Context:
         return (
             self.headings[item] == self.headings[earlier]
             and cues.is_next_item(self._sentences[earlier].text, self._sentences[item].text)
-            and not any(cues.ends_in_lead_in(self._sentences[piece.number].visible) for piece in lead)
+            and not any(cues.is_clear_lead_in(self._sentences[piece.number].visible) for piece in lead)
         )
 
     def _label_block(self, numbers: list[int], around: list[Piece], opens: bool) -> None:
         """With `opens`, the first sentence holds for the rest. A bare reply does, until the next question.
 
-        A lead-in within a sentence holds for the short ones that follow it.
+        A lead-in within a sentence holds for the items that follow it.
         """
         reply: list[Piece] = []
         inline: list[Piece] = []
@@ -262,7 +262,7 @@ class Context:
                     reply = [*reply[:1], self.whole(before)]
                 if end := cues.inline_lead_in_end(said):
                     inline = [Piece(before, end)]
-                if inline and (":" in own or not cues.is_short_item(own)):
+                if inline and cues.ends_inline_list(own):
                     inline = []
             pieces = [*around, *reply, *inline, *([self.whole(numbers[0])] if opens else ())]
             if self._speakers or self._captions:

@@ -44,7 +44,6 @@ _BARE_REPLY = re.compile(r"\W*(?:\w+:\W*)?(?i:yes|no|nope|not \w+|never)\W*")
 _REPLY = re.compile(r"\W*(?i:yes|no|nope|never)\s*[,.!:;–—-]")
 _REVERSES = re.compile(rf"{DENIAL}|{any_of('exclu[ds]* except* deprecat* unsupported obsolete avoid')}", re.I)
 _LONGEST_WARNING = 10  # In words.
-_LONGEST_BARE_ITEM = 12  # In words, of an item that has no bullet.
 _POINTS_UP = re.compile(r"\W*This (?:function|method|property|option|event|class|module|command|endpoint)\b")
 _POINTS_AHEAD = re.compile(any_of("following follows below"), re.I)
 _LIST_CUE = re.compile(
@@ -80,7 +79,8 @@ _TITLE = re.compile(r"[A-Z][a-z]+(?: [A-Za-z'’-]+){1,5}")
 _CELL_BREAKS = tuple(
     map(re.compile, (r"\t", r"\|", r"</t[dh]>", r"(?<=\S)  +(?=\S)", r"[,;](?! |\d{3}\b|$)"))
 )
-_INLINE_LEAD_IN = re.compile(r"[^:\n]{8,200}:(?= \S)")
+_INLINE_LEAD_IN = re.compile(r"[^:\n]{8,200}:(?= \W{0,2}[A-Z\d])")
+_STATES = re.compile(r": |(?<!that)(?<!which)(?<!who) (?:is|are|was|were|ha[sd]|will|must|can)\b")
 _ITEM_MARK = re.compile(r"\(?(\d{1,3}|[a-zA-Z])[.)]")
 
 
@@ -210,8 +210,13 @@ def inline_lead_in_end(sentence: str) -> int:
     return found.end() if found and promises_list(found[0]) else 0
 
 
-def is_short_item(sentence: str) -> bool:
-    return len(sentence.split()) <= _LONGEST_BARE_ITEM and not ends_in_colon(sentence)
+def ends_inline_list(sentence: str) -> bool:
+    """It states something, which an item does not."""
+    return bool(_STATES.search(sentence))
+
+
+def is_clear_lead_in(sentence: str) -> bool:
+    return ends_in_colon(sentence) or promises_list(sentence)
 
 
 def points_up(sentence: str) -> bool:

@@ -8,6 +8,7 @@ from gistree.summary.passages import Passage, Sentence
 from gistree.summary.speakers import turn_of
 from gistree.text.blocks import Kind
 
+_LONGEST_BARE_ITEM = 12  # In words, of an item that has no bullet.
 _LEAST_ROWS = 3  # Of a table in plain text.
 
 
@@ -66,9 +67,10 @@ class PlaceFinder:
 
     def _is_bare_item(self, place: Place, may_have_stop: bool) -> bool:
         line = self._sentences[place.numbers[0]]
-        if place.kind != "paragraph" or len(place.numbers) > 1 or not cues.is_short_item(line.visible):
+        if place.kind != "paragraph" or len(place.numbers) > 1 or cues.ends_in_colon(line.visible):
             return False
-        return not turn_of(line) and (may_have_stop or cues.is_term(line.visible))
+        is_short = len(line.visible.split()) <= _LONGEST_BARE_ITEM
+        return is_short and not turn_of(line) and (may_have_stop or cues.is_term(line.visible))
 
     def _with_tables(self, places: list[Place]) -> list[Place]:
         """Find each table's header. In plain text, its rows are lines that are cut into as many cells."""
