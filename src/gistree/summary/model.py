@@ -12,6 +12,7 @@ from gistree.errors import ModelError
 from gistree.runtime.graph import Array, Graph
 from gistree.runtime.model_folder import ModelFolder
 from gistree.runtime.threads import map_parts
+from gistree.summary.questions import question_parts
 from gistree.summary.scores import Scores
 from gistree.summary.settings import SummarizerSettings, sigmoid
 from gistree.summary.shortlist import shortlist
@@ -23,6 +24,7 @@ KIND = "summarizer"
 RELATED = "related.json"
 _OVERLAP_DISCOUNT = 0.3
 _SENTENCES_COMPARED = 3
+_WHOLE_WEIGHT = 0.5
 _PASSAGES_READ_AGAIN, _WORDS_READ_AGAIN = 3, 400
 
 
@@ -32,6 +34,11 @@ class Reading(NamedTuple):
     sentences: Floats
     passages: Floats
     focus: dict[int, tuple[Array, Floats]]
+
+    def joined(self, later: Reading, sentences: Floats) -> Reading:
+        """Whether there is an answer at all is for the first reading to say, as a later one presumes it."""
+        passages = np.maximum(self.passages, later.passages.clip(max=self.passages.max()))
+        return Reading(sentences, passages, self.focus | later.focus)
 
 
 @dataclass(frozen=True)
@@ -63,7 +70,10 @@ class SummarizerModel:
         reading = self.read(source, candidates, query)
         if question and self.settings.second_reading and len(source.passages) > 1:
             reading = self._read_again(source, question, reading)
-            candidates = np.flatnonzero(reading.sentences > -np.inf)
+        if self.settings.calibration:
+            for part in question_parts(question, source.language):
+                reading = self._read_part(source, part, reading)
+        candidates = np.flatnonzero(reading.sentences > -np.inf)
         values = discounted(source, candidates, sigmoid(reading.sentences[candidates]))
         values = with_whole_lists(source, candidates, values, question)
         count, floor = self.settings.count(values), self.settings.floor_share
@@ -97,15 +107,31 @@ class SummarizerModel:
         promise[owners[best]] = -1
         chosen = np.argsort(-promise, kind="stable")[: min(_PASSAGES_READ_AGAIN, len(promise) - 1)]
         numbers = np.flatnonzero(np.isin(owners, chosen) & source.context.quotable)
-        numbers = numbers[np.argsort(-(query.matches.nearby + 100 * sigmoid(first.sentences))[numbers])]
-        numbers = np.sort(numbers[: np.searchsorted(source.words[numbers].cumsum(), _WORDS_READ_AGAIN) + 1])
         if not len(numbers):
             return first
-        second = self.read(source, numbers, query)
-        # Whether there is an answer at all is for the first reading to say, as the second presumes it.
-        passages = np.maximum(first.passages, second.passages.clip(max=first.passages.max()))
+        second = self._read_best(source, numbers, query, first)
         sentences = np.where(second.sentences > -np.inf, second.sentences, first.sentences)
-        return Reading(sentences, passages, first.focus | second.focus)
+        return first.joined(second, sentences)
+
+    def _read_part(self, source: Source, part: str, first: Reading) -> Reading:
+        """If one part of a question has an answer, rank it with the best, which may be another part's.
+
+        The whole question has its say, since a part alone may not name its subject.
+        """
+        query = Query(part, source.index.match(part, self.related))
+        own = self._read_best(source, np.flatnonzero(first.sentences > -np.inf), query, first)
+        chances = self.settings.chances(own.passages, int(source.words.sum()))
+        if chances is None or chances.max() < self.settings.min_score:
+            return first
+        sentences = first.sentences.copy()
+        sentences[(own.sentences + _WHOLE_WEIGHT * sentences).argmax()] = sentences.max()
+        return first.joined(own, sentences)
+
+    def _read_best(self, source: Source, numbers: Array, query: Query, first: Reading) -> Reading:
+        """Read the few of these sentences that the first reading or the new query's terms favour."""
+        numbers = numbers[np.argsort(-(query.matches.nearby + 100 * sigmoid(first.sentences))[numbers])]
+        count = np.searchsorted(source.words[numbers].cumsum(), _WORDS_READ_AGAIN) + 1
+        return self.read(source, np.sort(numbers[:count]), query)
 
     def _run(self, window: QuestionWindow) -> Sequence[Array]:
         """Int8 scales span a batch, so each window has its own call."""
