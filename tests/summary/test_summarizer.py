@@ -68,6 +68,7 @@ def test_the_record_has_offsets_into_the_untouched_text():
     document = Document(text, id="a", fields={"question": "Why did they leave?", "lang": "en"})
     record = gistree.summarize(document, sentences=1).to_record()
     assert 0 <= record["spans"][0].pop("score") <= 1
+    assert [record.pop("answerable")] == record.pop("relevance")
     assert record == {
         "id": "a",
         "question": "Why did they leave?",

@@ -86,9 +86,11 @@ class SummarizerModel:
         windows = make_windows(source, candidates, query, self.tokenizer, self.settings.window)
         reading = Reading(np.full(len(source.sentences), -np.inf), np.full(len(source.passages), -np.inf), {})
         for window, outputs in zip(windows, map_parts(self._run, windows, self.threads), strict=True):
-            keep, _, worth, *answer = outputs
+            keep, taught, worth, *answer = outputs
             passage = source.sentences[window.slots[0].number].passage
-            reading.passages[passage] = max([reading.passages[passage], *answer])
+            for logit in answer:  # A model of gistree 0.1 gives none.
+                logit = logit + self.settings.teacher_weight * taught.max()
+                reading.passages[passage] = max(reading.passages[passage], logit)
             for slot, odds in zip(window.slots, keep, strict=True):
                 if odds >= reading.sentences[slot.number]:  # Of a very long sentence, the best piece counts.
                     logits = worth[slot.start : slot.start + len(slot.ids)]

@@ -8,7 +8,8 @@ import numpy as np
 from gistree.summary.terms import Floats
 
 _MOST_SENTENCES = 10  # When the model picks the length.
-_SHORT_TEXT_WORDS = 100
+_FEWEST_WORDS, _FEW_WORDS, _SHORT_TEXT_WORDS = 12, 60, 100
+_FEW_WORDS_STEEPNESS = 3
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class SummarizerSettings:
 
     With one, `floor_share` of the best is enough. A model that knows when there is no answer has a
     `calibration`: the weights, in the log odds of an answer, of its own logit, of `length_term` and of 1.
+    That logit includes, by `teacher_weight`, the best sentence score that it learnt from a reranker.
     """
 
     window: int = 192
@@ -25,6 +27,7 @@ class SummarizerSettings:
     share: float = 0.6
     floor_share: float = 0.12
     second_reading: bool = False
+    teacher_weight: float = 0.0
     calibration: tuple[float, float, float] | None = None
     min_score: float = 0.0
 
@@ -40,8 +43,12 @@ class SummarizerSettings:
 
 
 def length_term(words: int) -> float:
-    """The longer the input, the likelier that some part of it looks like an answer by chance."""
-    return math.log(max(words / _SHORT_TEXT_WORDS, 1))
+    """The longer the input, the likelier that some part of it looks like an answer by chance.
+
+    In a sentence or two, with nothing around to support it, even an answer scores low.
+    """
+    few = math.log(min(max(words, _FEWEST_WORDS) / _FEW_WORDS, 1))
+    return math.log(max(words / _SHORT_TEXT_WORDS, 1)) + _FEW_WORDS_STEEPNESS * few
 
 
 def sigmoid(logits: Floats) -> Floats:

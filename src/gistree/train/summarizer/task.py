@@ -42,7 +42,10 @@ class SummarizerTask:
         self.network = nn.ModuleDict({"encoder": self.backbone, "head": self.head})
         self.fingerprint = f"{replace(config, card='')} {data.digest}" + " static" * config.encoder.static
         self.settings = SummarizerSettings(
-            config.encoder.window, FEATURE_COUNT, second_reading=data.reads_again
+            config.encoder.window,
+            FEATURE_COUNT,
+            second_reading=data.reads_again,
+            teacher_weight=float(any(mix.distil for mix in config.mix.values())),
         )
 
     def batches(self, epoch: int, rng: np.random.Generator) -> list[list[Example]]:
